@@ -1,0 +1,85 @@
+"""How much sooner than its peers does Levenberg-Marquardt reach the same training error?"""
+
+import argparse
+import logging
+import math
+import statistics
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from peers import installed_peers, ours
+from tasks import Task, all_tasks
+
+from neuralobj import Network
+
+PATIENCE = 40  # a peer misses if it takes this many times our time, and at least half a second
+
+
+class Finished(BaseException):
+    """Not an Exception, which some peers would catch."""
+
+
+def seconds_to_goal(
+    contestant: Callable, task: Task, seed: int, limit: float, start: Network | None = None
+) -> float:
+    def report(mse: float) -> None:
+        seconds = time.perf_counter() - started
+        if mse <= task.goal or seconds > limit:
+            raise Finished(seconds if seconds <= limit else math.inf)
+
+    time.sleep(0.05)  # lets the last contestant's threads go to sleep
+    started = time.perf_counter()
+    try:
+        contestant(task, seed, report, start)
+    except Finished as finished:
+        return finished.args[0]
+    except ValueError:  # scikit-learn's SGD, when it diverges
+        pass
+    return math.inf
+
+
+def race(task: Task, peers: dict, seeds: int, same_start: bool = False) -> dict[str, list[float]]:
+    """Everyone's times, seed by seed, interleaved. One untimed run comes first."""
+    limit = max(0.5, PATIENCE * seconds_to_goal(ours, task, seeds, 60))
+    contestants = {"neuralobj": ours, **peers}
+    for contestant in peers.values():
+        seconds_to_goal(contestant, task, seeds, 0)
+    times = {name: [] for name in contestants}
+    for seed in range(seeds):
+        start = Network([task.inputs.shape[1], task.hidden, 1], seed=seed) if same_start else None
+        for name, contestant in contestants.items():
+            if times[name].count(math.inf) <= seeds // 2:  # else its median is already infinite
+                times[name].append(seconds_to_goal(contestant, task, seed, limit, start))
+    return times
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", nargs="?", type=Path, help="the folder with concrete.txt and so on")
+    parser.add_argument("--seeds", type=int, default=7)
+    parser.add_argument("--only", default="", help="run the tasks whose names contain this")
+    parser.add_argument("--same-start", action="store_true", help="give peers our initial weights")
+    options = parser.parse_args()
+    logging.disable(logging.WARNING)  # torch-LM logs each failed Cholesky
+
+    peers, ratios = installed_peers(), []
+    for task in all_tasks(options.data):
+        if options.only not in task.name:
+            continue
+        times = race(task, peers, options.seeds, options.same_start)
+        medians = {name: statistics.median(values) for name, values in times.items()}
+        print(f"\n{task.name}, goal {task.goal:.3g}")
+        for name in sorted(medians, key=medians.get):
+            reached = f"{sum(map(math.isfinite, times[name]))}/{len(times[name])}"
+            print(f"  {name:20}{1000 * medians[name]:10.1f} ms   reached {reached}")
+        if peers:
+            ratios.append(min(medians[name] for name in peers) / medians["neuralobj"])
+            print(f"  fastest peer / neuralobj = {ratios[-1]:.1f}", flush=True)
+    if ratios:
+        mean = math.prod(ratios) ** (1 / len(ratios))
+        print(f"\nGeometric mean {mean:.1f}, least {min(ratios):.1f}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Tools for studying trainers: derivative checks, worked steps, comparisons and toy problems."""

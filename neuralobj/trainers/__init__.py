@@ -1,0 +1,1 @@
+"""One algorithm per file, and the bookkeeping that they share."""

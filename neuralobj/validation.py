@@ -1,0 +1,137 @@
+"""Checks on what callers hand us, kept here so that they stay out of the lines that teach.
+
+Every error names the argument, the place and the remedy.
+"""
+
+import math
+from collections.abc import Callable, Mapping
+from numbers import Integral, Real
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+Validator = Callable[[Any, Any, Any], None]
+T = TypeVar("T")
+
+_NUMBERS_CHECKED_AT_ONCE = 2**18
+
+
+def as_rows(values: Any, name: str, width: int | None = None) -> Array:
+    """Return finite numbers shaped (rows, width).
+
+    A 1-D array is one column, or one row where only that fits `width`. An array of numbers is
+    neither copied nor converted, so a memory map stays on disk; blocks become float64 when used.
+    """
+    array = as_numbers(values, name)
+    given_shape = array.shape
+    if array.ndim < 2:
+        is_one_row = width != 1 and array.size == width
+        array = array.reshape(1, -1) if is_one_row else array.reshape(array.size, 1)
+    if array.size == 0:
+        raise ValueError(f"{name} is empty (shape {given_shape}): give at least one row of numbers")
+    if array.ndim > 2 or width not in (None, array.shape[1]):
+        raise ValueError(
+            f"{name} has shape {given_shape}, but (rows, {width or 'columns'}) is needed: "
+            "give one row per example and one column per input or output"
+        )
+    require_finite(array, name)
+    return array
+
+
+def as_numbers(values: Any, name: str) -> Array:
+    """Return an array of real numbers, of any shape."""
+    if hasattr(values, "filled"):  # a masked array: what it hides is missing
+        values = values.astype(float).filled(np.nan)
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise ValueError(f"{name} has rows of different lengths: make them equally long") from None
+    if array.dtype.kind in "fiub":
+        return array
+    cells = np.atleast_1d(np.asarray(values, dtype=object))
+    for place, cell in np.ndenumerate(cells):
+        if array.dtype.kind in "mM" or not is_number(cell):
+            raise ValueError(
+                f"{name} holds {cell!r} in row {place[0]}, which is not a real number: "
+                "convert it or drop the row (neuralobj.fit takes text columns)"
+            )
+    return array.astype(float)
+
+
+def is_number(cell: Any) -> bool:
+    """Whether this is a real number of any type, Decimal and booleans included."""
+    return hasattr(cell, "__float__") and not isinstance(cell, str | bytes | complex | np.ndarray)
+
+
+def require_finite(array: Array, name: str) -> None:
+    """Refuse NaN and infinity in a 2-D array, without a temporary as large as the array."""
+    size = max(1, _NUMBERS_CHECKED_AT_ONCE // array.shape[1])
+    for start in range(0, len(array), size):
+        finite = np.isfinite(array[start : start + size])
+        if not finite.all():
+            row, column = np.argwhere(~finite)[0] + (start, 0)
+            raise ValueError(
+                f"{name} holds {array[row, column]} in row {row}, column {column}: "
+                "drop the row or fill in a finite value"
+            )
+
+
+def require_same_length(inputs: Any, other: Any, name: str) -> None:
+    if len(other) != len(inputs):
+        raise ValueError(
+            f"inputs has {len(inputs)} rows but {name} has {len(other)}: "
+            f"give one row of {name} for each row of inputs"
+        )
+
+
+def exactly_shaped(values: Any, shape: tuple[int, ...], name: str) -> Array:
+    """Return a new float64 array, refusing anything that numpy would have broadcast."""
+    array = np.array(values, dtype=float)
+    if array.shape != shape:
+        raise ValueError(f"{name} must have shape {shape}, not {array.shape}")
+    return array
+
+
+def look_up(name: Any, known: Mapping[str, T], kind: str) -> T:
+    if not isinstance(name, str) or name not in known:
+        raise ValueError(f"unknown {kind} {name!r}: choose one of {', '.join(known)}")
+    return known[name]
+
+
+def require_count(value: Any, name: str, least: int = 1) -> None:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise ValueError(f"{name} must be a whole number, {least} or more, not {value!r}")
+
+
+def count(least: int = 1) -> Validator:
+    """An attrs validator for a whole number."""
+    return lambda _, field, value: require_count(value, field.name, least)
+
+
+def number(wording: str, is_allowed: Callable[[float], bool]) -> Validator:
+    """An attrs validator for a finite number."""
+
+    def validate(_: Any, field: Any, value: Any) -> None:
+        if not (isinstance(value, Real) and math.isfinite(value) and is_allowed(float(value))):
+            raise ValueError(f"{field.name} must be a number {wording}, not {value!r}")
+
+    return validate
+
+
+def optional(validator: Validator) -> Validator:
+    """The same validator, with None allowed too."""
+    return lambda owner, field, value: None if value is None else validator(owner, field, value)
+
+
+def flag(_: Any, field: Any, value: Any) -> None:
+    if not isinstance(value, bool | np.bool_):
+        raise ValueError(f"{field.name} must be True or False, not {value!r}")
+
+
+positive = number("above 0", lambda value: value > 0)
+non_negative = number("of 0 or more", lambda value: value >= 0)
+above_one = number("above 1", lambda value: value > 1)
+fraction = number("from 0 up to, but not including, 1", lambda value: 0 <= value < 1)
+proper_fraction = number("between 0 and 1", lambda value: 0 < value < 1)
