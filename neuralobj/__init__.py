@@ -17,7 +17,12 @@ from neuralobj.activations import (
     Swish,
     Tanh,
 )
+from neuralobj.applied.fitting import fit
+from neuralobj.applied.model import Model
+from neuralobj.applied.network_files import load_network, save_network
 from neuralobj.applied.scaling import StandardScaler
+from neuralobj.applied.series import forecast, lagged_rows
+from neuralobj.applied.tables import Table, read_table
 from neuralobj.layer import Layer
 from neuralobj.losses import (
     BinaryCrossEntropy,
@@ -32,9 +37,13 @@ from neuralobj.losses import (
 from neuralobj.metrics import r_squared, rmse
 from neuralobj.network import Network
 from neuralobj.neuron import Neuron
+from neuralobj.study.checks import check_gradient, check_hessian, check_jacobian
+from neuralobj.study.comparison import Comparison, compare
+from neuralobj.study.explanation import explain
 from neuralobj.study.problems import Problem, friedman, noisy_sine, parity, peaks, two_spirals, xor
 from neuralobj.trainers.adam import Adam
 from neuralobj.trainers.backpropagation import Backpropagation
+from neuralobj.trainers.bayesian_regularization import BayesianRegularization
 from neuralobj.trainers.conjugate_gradient import ConjugateGradient
 from neuralobj.trainers.damping import ClassicRule, GainRatioRule
 from neuralobj.trainers.gradient_descent import GradientDescent
@@ -64,9 +73,11 @@ __all__ = [
     "Activation",
     "Adam",
     "Backpropagation",
+    "BayesianRegularization",
     "BinaryCrossEntropy",
     "Brent",
     "ClassicRule",
+    "Comparison",
     "ConjugateGradient",
     "CrossEntropy",
     "ELU",
@@ -88,6 +99,7 @@ __all__ = [
     "Loss",
     "MeanAbsoluteError",
     "MeanSquaredError",
+    "Model",
     "Momentum",
     "Network",
     "Neuron",
@@ -109,15 +121,27 @@ __all__ = [
     "StrongWolfe",
     "Swish",
     "System",
+    "Table",
     "Tanh",
     "Trainer",
+    "check_gradient",
+    "check_hessian",
+    "check_jacobian",
+    "compare",
+    "explain",
+    "fit",
+    "forecast",
     "friedman",
     "hessian",
+    "lagged_rows",
+    "load_network",
     "noisy_sine",
     "parity",
     "peaks",
     "r_squared",
+    "read_table",
     "rmse",
+    "save_network",
     "two_spirals",
     "xor",
 ]

@@ -22,8 +22,7 @@ def spread(n_inputs: int, n_neurons: int, is_output: bool, random: Generator) ->
     if is_output:
         return random.uniform(-0.05, 0.05, (n_neurons, n_inputs + 1))
     directions = _directions(n_inputs, n_neurons, random)
-    # Evenly over ±√3, the range of a standardised uniform input
-    places = np.sqrt(3) * np.arange(1 - n_neurons, n_neurons, 2) / n_neurons
+    places = 1.5 * np.arange(1 - n_neurons, n_neurons, 2) / n_neurons  # evenly over ±1.5
     steepness = 0.5 + 3 / n_inputs
     return steepness * np.column_stack([directions, places * np.sign(directions[:, 0])])
 

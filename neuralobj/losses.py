@@ -19,8 +19,6 @@ class Loss:
     # The cross-entropies take in the output activation and read the net input in place of the
     # output. A probability that has rounded to 0 cannot say how wrong it is; its net input can.
     reads_net_input = False
-    # True where the loss is a negative log-likelihood with no noise level left to estimate.
-    is_likelihood = False
 
     def value(self, output: Array, target: Array) -> Array:
         raise NotImplementedError(f"{self} must define value(output, target)")
@@ -127,8 +125,6 @@ class LogCosh(Loss):
 class Poisson(Loss):
     """For counts: a − t + t log(t / a), half the deviance, which is 0 at a perfect fit."""
 
-    is_likelihood = True
-
     def value(self, output: Array, target: Array) -> Array:
         return output - target + target * np.log(_above_zero(target) / _above_zero(output))
 
@@ -151,7 +147,6 @@ class BinaryCrossEntropy(Loss):
     """−t log a − (1 − t) log(1 − a) for a logistic output a, written in its net input."""
 
     reads_net_input = True
-    is_likelihood = True
 
     def value(self, net_input: Array, target: Array) -> Array:
         return target * softplus(-net_input) + (1 - target) * softplus(net_input)
@@ -172,7 +167,6 @@ class CrossEntropy(Loss):
     """−Σ t log a for softmax outputs a, written in their net inputs. A mean over rows only."""
 
     reads_net_input = True
-    is_likelihood = True
 
     def value(self, net_input: Array, target: Array) -> Array:
         return -target * log_softmax(net_input)

@@ -72,8 +72,9 @@ def require_finite(array: Array, name: str) -> None:
         finite = np.isfinite(array[start : start + size])
         if not finite.all():
             row, column = np.argwhere(~finite)[0] + (start, 0)
+            place = f"row {row}" + (f", column {column}" if array.shape[1] > 1 else "")
             raise ValueError(
-                f"{name} holds {array[row, column]} in row {row}, column {column}: "
+                f"{name} holds {array[row, column]} in {place}: "
                 "drop the row or fill in a finite value"
             )
 

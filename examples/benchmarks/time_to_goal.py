@@ -13,7 +13,7 @@ from tasks import Task, all_tasks
 
 from neuralobj import Network
 
-PATIENCE = 40  # a peer misses if it takes this many times our time, and at least half a second
+PATIENCE = 15  # a peer misses if it takes this many times our time, and at least half a second
 
 
 class Finished(BaseException):

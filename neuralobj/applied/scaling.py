@@ -2,7 +2,7 @@
 
 import attrs
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from neuralobj.validation import Array, as_rows
 
@@ -22,7 +22,7 @@ class StandardScaler:
         size = np.maximum(np.maximum(values.max(axis=0), -values.min(axis=0)), 1e-300)
         shrunk = values / size
         mean, deviation = shrunk.mean(axis=0), shrunk.std(axis=0)
-        varies = np.ptp(shrunk, axis=0) > 4 * np.finfo(float).eps  # by more than rounding
+        varies = ~is_constant(values)
         return cls(np.where(varies, mean * size, values[0]), np.where(varies, deviation * size, 1))
 
     def transform(self, rows: ArrayLike) -> Array:
@@ -34,3 +34,9 @@ class StandardScaler:
 
     def _checked(self, rows: ArrayLike) -> Array:
         return as_rows(rows, "rows", len(self.mean))
+
+
+def is_constant(rows: Array) -> NDArray[np.bool_]:
+    """For each column, whether it varies by no more than rounding."""
+    low, high = rows.min(axis=0).astype(float), rows.max(axis=0).astype(float)
+    return high / 2 - low / 2 <= 2 * np.finfo(float).eps * np.abs(high)

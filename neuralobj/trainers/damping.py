@@ -44,7 +44,7 @@ def first_damping(rule: DampingRule, system: System) -> float:
     """The textbook's 0.001 for the classic rule; otherwise in scale with JᵀJ."""
     if isinstance(rule, ClassicRule):
         return 0.001
-    return 0.05 * float(system.diagonal.mean())
+    return 0.1 * float(system.diagonal.mean())
 
 
 def as_damping_rule(rule: str | DampingRule) -> DampingRule:

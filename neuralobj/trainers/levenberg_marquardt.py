@@ -55,6 +55,13 @@ class LevenbergMarquardt(Backpropagation):
     seed: int | None = unused()
     unused_hooks: ClassVar = {"step": "solve(system, damping) or update_weights(network, system)"}
 
+    def start(self, network: Network) -> None:
+        if not self.min_damping <= (self.damping or self.min_damping) <= self.max_damping:
+            raise ValueError("the settings must obey min_damping <= damping <= max_damping")
+        self.next_damping: float | None = self.damping
+        self.record(rejected_steps=0)
+        self.reset(network)
+
     def train(
         self, network: Network, inputs: ArrayLike, targets: ArrayLike, **options: Any
     ) -> History:
@@ -141,10 +148,3 @@ class LevenbergMarquardt(Backpropagation):
         if not new > old:  # the same step would fail for ever
             raise ValueError(f"damping_rule must raise the damping after a failure: {old} -> {new}")
         return self._within_limits(new)
-
-    def start(self, network: Network) -> None:
-        if not self.min_damping <= (self.damping or self.min_damping) <= self.max_damping:
-            raise ValueError("the settings must obey min_damping <= damping <= max_damping")
-        self.next_damping: float | None = self.damping
-        self.record(rejected_steps=0)
-        self.reset(network)

@@ -72,6 +72,7 @@ class Run:
             self.trainer.last_trained = None
             self.trainer.start(self.network)
         self.trainer.last_trained = self.network
+        self.trainer.prepare()
         epoch = 0
         while (reason := self._finish_epoch(epoch)) is None:
             epoch += 1

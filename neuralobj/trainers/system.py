@@ -8,6 +8,7 @@ multiplied by its divisor.
 """
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -18,7 +19,7 @@ from neuralobj.trainers.reweighting import as_least_squares
 from neuralobj.trainers.rows import Block
 from neuralobj.validation import Array
 
-_JACOBIAN_NUMBERS = 2**19  # in one block of rows
+_JACOBIAN_NUMBERS = 2**21  # in one block of rows
 
 
 class System:
@@ -28,12 +29,13 @@ class System:
         self.objective, self.max_memory = objective, max_memory
         self.n_weights = objective.network.n_weights
         self.weights = objective.mask(objective.network.weights)
-        self.decay = np.zeros(self.n_weights)
+        self.decay: Array = np.zeros(self.n_weights)
         if objective.decay is not None:
             self.decay += objective.decay * objective.divisor
         if objective.frozen is not None:
             self.decay[objective.frozen] = 1.0  # its equation reads 1 × delta = 0
-        self.jte = np.zeros(self.n_weights)
+        self.jte: Array = np.zeros(self.n_weights)
+        self.ete = 0.0
         self._jtj: Array | None = None
         self.check_memory()
         objective.evaluations.jacobian += 1
@@ -42,6 +44,7 @@ class System:
         """Take in the block's rows of J. The network must still hold their forward pass."""
         jacobian, errors = as_least_squares(self.objective, jacobian, block)
         self.jte += jacobian.T @ errors
+        self.ete += float(errors @ errors)
         self._absorb(jacobian, errors)
 
     def _absorb(self, jacobian: Array, errors: Array) -> None:
@@ -60,12 +63,12 @@ class System:
     @cached_property
     def gradient(self) -> Array:
         """Jᵀe + decay × w"""
-        return np.add(self.jte, self.decay * self.weights)
+        return self.jte + self.decay * self.weights
 
     @property
     def curvature(self) -> Array:
         """JᵀJ + decay, as a new matrix."""
-        return plus_diagonal(self.jtj, self.decay)
+        return self.jtj + np.diag(self.decay)
 
     @property
     def diagonal(self) -> Array:
@@ -74,10 +77,9 @@ class System:
 
     def solve(self, damping: float | Array) -> Array:
         """The delta for one damping, or for a damping per weight."""
-        matrix = plus_diagonal(self.jtj, self.decay + damping)
-        if not np.any(damping):
-            _require_full_rank(matrix)
-        return np.linalg.solve(matrix.T, -self.gradient)  # the same matrix, in LAPACK's order
+        if not np.count_nonzero(damping):
+            _require_full_rank(self.curvature)
+        return solve_shifted(self.jtj, self.decay + damping, -self.gradient)
 
     def predicted_fall(self, delta: Array) -> float:
         """How far the objective would fall if the errors were linear in the weights."""
@@ -91,20 +93,26 @@ class System:
 
     def check_memory(self) -> None:
         size = self.n_weights
-        # JᵀJ, its damped copy, and the solver's
+        # JᵀJ, a block's share of it, and the solver's copy
         require_memory(3 * size**2, f"solving with the {size} × {size} JᵀJ", self.max_memory)
 
 
 def rows_per_jacobian(network: Network) -> int:
-    """Enough rows to keep the matrix product busy, and few enough to stay in the cache."""
+    """Enough rows to keep the matrix product busy, in some 16 MB unless JᵀJ is larger still."""
     jacobian_rows = max(_JACOBIAN_NUMBERS // network.n_weights, min(network.n_weights, 1024))
     return max(1, jacobian_rows // network.n_outputs)
 
 
-def plus_diagonal(matrix: Array, diagonal: float | Array) -> Array:
-    result = matrix.copy()
-    result.reshape(-1)[:: len(matrix) + 1] += diagonal
-    return result
+def solve_shifted(matrix: Array, shift: float | Array, vector: Array) -> Array:
+    """Solve (matrix + diag(shift)) x = vector for a symmetric matrix, without copying it."""
+    diagonal = np.einsum("ii->i", matrix)  # a view
+    before = diagonal.copy()
+    diagonal += shift
+    try:
+        solution: Any = np.linalg.solve(matrix.T, vector)  # the same, in LAPACK's order
+        return solution
+    finally:
+        diagonal[:] = before
 
 
 def _require_full_rank(matrix: Array) -> None:

@@ -76,6 +76,9 @@ class Trainer(Subclassable):
     def reset(self, network: Network) -> None:
         """Hook: set up the state that one training keeps from epoch to epoch."""
 
+    def prepare(self) -> None:
+        """Hook: adjust the objective before the first epoch of every call, resumed or not."""
+
     def start(self, network: Network) -> None:
         """Begin afresh. A family of trainers sets up its own state here, out of `reset`'s way."""
         self.reset(network)

@@ -13,7 +13,7 @@ import numpy as np
 
 from neuralobj.trainers.memory import MAX_MEMORY, require_memory
 from neuralobj.trainers.objective import Objective
-from neuralobj.trainers.system import System, plus_diagonal
+from neuralobj.trainers.system import System, solve_shifted
 from neuralobj.validation import Array
 
 
@@ -38,16 +38,11 @@ class WideSystem(System):
         if not diagonal.all():  # D has no inverse
             return super().solve(damping)
         jacobian, pull = self.jacobian, self.decay * self.weights / diagonal
-        matrix = plus_diagonal(self.row_products(diagonal), 1.0)
-        shares = np.linalg.solve(matrix.T, np.concatenate(self._errors) - jacobian @ pull)
-        return -pull - (jacobian.T @ shares) / diagonal
-
-    def row_products(self, diagonal: Array) -> Array:
-        """J D⁻¹ Jᵀ"""
-        if diagonal.min() == diagonal.max():
-            return self._jjt / diagonal[0]
-        scaled = self.jacobian / np.sqrt(diagonal)
-        return scaled @ scaled.T
+        errors = np.concatenate(self._errors) - jacobian @ pull
+        if diagonal.min() == diagonal.max():  # D = μI, so every trial can share one JJᵀ
+            return -pull - jacobian.T @ solve_shifted(self._jjt, diagonal[0], errors)
+        scaled = jacobian / np.sqrt(diagonal)
+        return -pull - jacobian.T @ solve_shifted(scaled @ scaled.T, 1.0, errors) / diagonal
 
     @cached_property
     def _jjt(self) -> Array:

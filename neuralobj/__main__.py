@@ -1,0 +1,102 @@
+"""The `neuralobj` command: its arguments, and how it reports a mistake."""
+
+import argparse
+import os
+import re
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from neuralobj.command.fit import run_fit
+from neuralobj.command.reuse import run_predict, run_update
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = _parser().parse_args(arguments)
+    try:
+        options.run(options)
+        sys.stdout.flush()
+    except BrokenPipeError:  # as in `neuralobj predict ... | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (ValueError, OSError, MemoryError) as error:
+        print(f"neuralobj: {_one_line(error)}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("neuralobj: interrupted", file=sys.stderr)
+        return 130
+    return 0
+
+
+def _one_line(error: Exception) -> str:
+    """The library's message, with its options spelt as the command's."""
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}"
+    message = " ".join(str(error).splitlines()).replace("set task to", "set --task to")
+    return re.sub(r"the (\w+) option", lambda found: "--" + found[1].replace("_", "-"), message)
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message} (see --help)\n")
+
+
+def _whole_number(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number, 0 or more")
+    return int(text)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="neuralobj", description="Fit a small neural network to a table.")
+    commands = parser.add_subparsers(required=True, metavar="{fit,predict,update}")
+    fit = commands.add_parser("fit", help="fit a model, and report its error on held-out rows")
+    predict = commands.add_parser("predict", help="write one row of CSV for each input row")
+    update = commands.add_parser("update", help="retrain a saved model on the current window")
+    fit.set_defaults(run=run_fit)
+    predict.set_defaults(run=run_predict)
+    update.set_defaults(run=run_update)
+
+    for command in (predict, update):
+        command.add_argument("model", help="a file from fit --save")
+    for command in (fit, predict, update):
+        command.add_argument("data", help="a table: CSV or the like")
+    for command in (fit, update):
+        command.add_argument("targets", nargs="?", help="the targets, if in a table of their own")
+
+    def add_columns(command: argparse.ArgumentParser, flag: str, help: str) -> None:
+        command.add_argument(
+            flag, nargs="+", action="extend", default=[], metavar="COLUMN", help=help
+        )
+
+    add_columns(fit, "--target", "what to predict: names in any letter case, or numbers from 1")
+    add_columns(fit, "--inputs", "what to predict it from (default: all the other columns)")
+    add_columns(fit, "--ignore", "columns to leave out")
+    add_columns(fit, "--text-columns", "columns that hold categories, though they look numeric")
+    fit.add_argument("--task", choices=["regression", "classification"])
+    fit.add_argument(
+        "--lags", type=_whole_number, default=0, help="predict from this many earlier rows"
+    )
+    fit.add_argument(
+        "--hidden", type=_whole_number, nargs="+", default=[20], help="neurons per layer"
+    )
+    fit.add_argument("--seed", type=_whole_number, default=0)
+    fit.add_argument("--save", metavar="FILE", help="where to write the model")
+    fit.add_argument("--plot", metavar="FILE", help="where to draw a report: .png, .pdf or .svg")
+    predict.add_argument("--interval", type=float, metavar="LEVEL", help="add bounds, as in 0.95")
+    predict.add_argument("--probabilities", action="store_true", help="add one for each class")
+    update.add_argument("--epochs", type=_whole_number, default=5)
+    update.add_argument(
+        "--save", metavar="FILE", help="write here, and leave the old model as it is"
+    )
+
+    for command in (fit, predict, update):
+        doubts = command.add_argument_group("for a table that can be read in two ways")
+        doubts.add_argument("--delimiter", help='one character, or "tab"')
+        doubts.add_argument("--decimal", choices=[".", ","], metavar="MARK", help=". or ,")
+        doubts.add_argument("--header", choices=["yes", "no"], help="is the first row names?")
+        doubts.add_argument("--skip-lines", type=_whole_number, default=0, metavar="N")
+    return parser
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,71 @@
+"""How a committee is trained, at its first fit and at each update."""
+
+import copy
+from typing import Any
+
+from neuralobj.activations import Linear
+from neuralobj.applied.committee import Committee
+from neuralobj.applied.targets import Targets
+from neuralobj.applied.uncertainty import Uncertainty
+from neuralobj.losses import BinaryCrossEntropy, CrossEntropy, Loss, MeanSquaredError
+from neuralobj.trainers.bayesian_regularization import BayesianRegularization
+from neuralobj.trainers.history import History, StopReason
+from neuralobj.trainers.trainer import Trainer
+from neuralobj.validation import Array
+
+Pair = tuple[Array, Array]  # features and targets, not yet scaled
+
+
+def default_trainer(loss: Loss, epochs: int, decay: float | None = None) -> Trainer:
+    """The settings were chosen by measuring; docs/benchmarks.md has the figures."""
+    trainer = BayesianRegularization(loss=loss, max_epochs=epochs, caution=3, estimate_every=3)
+    trainer.first_decay = decay or trainer.first_decay
+    return trainer
+
+
+def natural_loss(targets: Targets) -> Loss:
+    if targets.classes is None:
+        return MeanSquaredError()
+    return BinaryCrossEntropy() if len(targets.classes) == 2 else CrossEntropy()
+
+
+def with_loss(trainer: Trainer, targets: Targets) -> Trainer:
+    """A copy of the user's trainer. A classifier's is given the cross-entropy that suits it."""
+    if not isinstance(trainer, Trainer):
+        raise TypeError(f"trainer must be an object such as LevenbergMarquardt(), not {trainer!r}")
+    trainer = copy.copy(trainer)
+    if targets.classes is None:
+        if trainer.loss.reads_net_input:
+            raise ValueError(f'{trainer.loss} is for classes: set task to "classification"')
+    elif trainer.loss.reads_net_input or type(trainer.loss) is MeanSquaredError:
+        trainer.loss = natural_loss(targets)
+    else:
+        raise ValueError(f"a classifier trains on cross-entropy: leave out loss={trainer.loss}")
+    return trainer
+
+
+def train_committee(
+    committee: Committee, trainers: list[Trainer], rows: Pair, validation: Pair | None = None
+) -> tuple[list[History], list[float | None], Uncertainty | None]:
+    """Train each network with a copy of its trainer. Anything short of success raises."""
+    scaled = committee.scaled(*rows)
+    options: dict[str, Any] = {
+        "validation": validation and committee.scaled(*validation),
+        "target_scale": None if trainers[0].loss.reads_net_input else committee.target_scaler.scale,
+    }
+    histories, decays = [], []
+    for trainer, network in zip(map(copy.copy, trainers), committee.networks, strict=True):
+        history = trainer.train(network, *scaled, **options)
+        if history.stop_reason is StopReason.INTERRUPTED:
+            raise KeyboardInterrupt
+        if history.stop_reason is StopReason.DIVERGED:
+            raise ValueError(f"training failed. {history}")
+        histories.append(history)
+        decays.append(trainer.decay if isinstance(trainer, BayesianRegularization) else None)
+
+    if not isinstance(committee.networks[0].layers[-1].activation, Linear):
+        return histories, decays, None
+    uncertainty = Uncertainty.estimate(committee, *rows, decays)
+    if validation:
+        uncertainty = uncertainty.at_least(committee.predict(validation[0]) - validation[1])
+    return histories, decays, uncertainty

@@ -1,0 +1,190 @@
+"""One real training step, worked with its numbers as a textbook would.
+
+Nothing is recomputed here. A copy of the trainer takes a step on a copy of the network, and this
+module listens in on its hooks.
+"""
+
+import copy
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from neuralobj.network import Network
+from neuralobj.trainers.backpropagation import Backpropagation
+from neuralobj.trainers.history import History
+from neuralobj.trainers.levenberg_marquardt import LevenbergMarquardt
+from neuralobj.trainers.system import System
+from neuralobj.trainers.trainer import Trainer
+from neuralobj.trainers.wide_system import WideSystem
+from neuralobj.validation import Array
+
+_MOST_LINES, _MOST_COLUMNS = 14, 7  # in a table; the middle of a larger one is left out
+
+
+def explain(
+    trainer: Trainer,
+    network: Network,
+    inputs: ArrayLike,
+    targets: ArrayLike,
+    *,
+    digits: int = 6,
+    **options: Any,
+) -> None:
+    """Print the first step that `trainer.train` would take. Neither trainer nor network changes."""
+    if not isinstance(trainer, Backpropagation):
+        raise TypeError(
+            "explain works through Backpropagation, LevenbergMarquardt and their subclasses; "
+            "for a line search, see plots.plot_line_search"
+        )
+    trainer, network = copy.deepcopy(trainer), network.copy()
+    trainer.max_epochs, trainer.goal, trainer.min_gradient, trainer.callbacks = 1, None, 0, ()
+    page = _Page(network, digits)
+    page.say(f"One step of {type(trainer).__name__} on {network}")
+    page.say("L0.N1.w0 is weight 0 of neuron 1 in layer 0, and b is a bias.")
+    if isinstance(trainer, LevenbergMarquardt):
+        _explain_lm(page, trainer, network, inputs, targets, options)
+    else:
+        _explain_backpropagation(page, trainer, network, inputs, targets, options)
+    print("\n".join(page.lines))
+
+
+def _explain_backpropagation(
+    page: "_Page", trainer: Any, network: Network, inputs: Any, targets: Any, options: Any
+) -> None:
+    before = network.weights.copy()
+    if trainer.batch_size is None:  # the same step, but through the network that we can see
+        trainer.batch_size = np.size(inputs)
+
+    def after_step(_: None, network: Network, gradient: Array) -> None:
+        first = network.layers[0].inputs[:, :-1]
+        batch = f" (the first of {len(first)} in this step)" if len(first) > 1 else ""
+        page.say(f"\nThe row{batch} has inputs {page.listed(first[0])}.")
+        page.say("\nForward: net input = weights · inputs + bias; output = f(net input).")
+        page.say("Backward: sensibility = the derivative of the row's loss for the net input.")
+        divisor = trainer.loss.terms_per_row(network.n_outputs)
+        page.table(
+            ["net input", "output", "sensibility"],
+            [f"L{d}.N{n.index}" for d, layer in enumerate(network.layers) for n in layer.neurons],
+            [
+                [neuron.net_input[0], neuron.output[0], neuron.sensibility[0] / divisor]
+                for layer in network.layers
+                for neuron in layer.neurons
+            ],
+        )
+        page.say("\nUpdate: gradient = sensibility × input, averaged over the step's rows.")
+        after = network.weights
+        columns = np.column_stack([before, gradient, after - before, after])
+        page.table(["before", "gradient", "change", "after"], page.names, columns)
+        losses = [trainer.objective.value(weights) for weights in (before, after)]
+        page.say(f"\nThe objective over all rows goes from {page.listed(losses, ' to ')}.")
+        raise _Explained
+
+    _listen(trainer, "take_step", after_step)
+    try:
+        page.say(f"\nNo step was taken. {_train(trainer, network, inputs, targets, options)}")
+    except _Explained:
+        return
+
+
+def _explain_lm(
+    page: "_Page", trainer: Any, network: Network, inputs: Any, targets: Any, options: Any
+) -> None:
+    before = network.weights.copy()
+    jacobian_rows: list[Array] = []
+    dampings: list[float] = []
+
+    def after_rows(jacobian: Array, *_: Any) -> None:
+        jacobian_rows.extend(jacobian[: _MOST_LINES - len(jacobian_rows)].copy())
+
+    def after_solve(delta: Array, system: System, damping: float) -> None:
+        if not dampings:
+            _show_system(page, system, jacobian_rows)
+        dampings.append(damping)
+        old, new = trainer.objective.value(), trainer.objective.value(before + delta)
+        verdict = "lower, so accepted" if new < old else "not lower, so rejected"
+        page.say(f"  μ = {damping:g}: objective {page.listed([old, new], ' -> ')}, {verdict}")
+
+    _listen(trainer, "build_jacobian", after_rows)
+    _listen(trainer, "solve", after_solve)
+    history = _train(trainer, network, inputs, targets, options)
+    if history.epochs == 0:
+        page.say(f"\nNo step was taken. {history}")
+        return
+    page.say("\nThe one update of the epoch:")
+    columns = np.column_stack([before, network.weights - before, network.weights])
+    page.table(["before", "delta", "after"], page.names, columns)
+
+
+def _show_system(page: "_Page", system: System, jacobian_rows: list[Array]) -> None:
+    network, rows = system.objective.network, system.objective.rows
+    places = [divmod(index, network.n_outputs) for index in range(len(jacobian_rows))]
+    labels = [f"row {row}" + f", out {out}" * (network.n_outputs > 1) for row, out in places]
+    block = next(rows.blocks(_MOST_LINES))
+    errors = (network.predict(block.inputs) - block.targets).ravel()[: len(labels)]
+
+    page.say(
+        "\nJ grows by a row for each data row and output: sensibility × input for each weight."
+    )
+    page.table([*page.names, "error"], labels, np.column_stack([jacobian_rows, errors]))
+    if more := len(rows) * network.n_outputs - len(labels):
+        page.say(f"  ... and {more} more rows")
+    if isinstance(system, WideSystem) and system.n_weights > 1000:
+        page.say("\nJ has fewer rows than columns, so JᵀJ is never formed.")
+    else:
+        page.say("\nEach row is added to JᵀJ and Jᵀe:")
+        page.table([*page.names, "Jᵀe"], page.names, np.column_stack([system.jtj, system.jte]))
+    page.say("\nSolve (JᵀJ + μI) delta = −Jᵀe, and try the step:")
+
+
+class _Explained(Exception):
+    """Ends the epoch after its first step."""
+
+
+def _train(trainer: Trainer, network: Network, inputs: Any, targets: Any, options: Any) -> History:
+    return trainer.train(network, inputs, targets, **{**options, "validation": None})
+
+
+def _listen(trainer: Trainer, hook: str, listener: Callable[..., None]) -> None:
+    """Call `listener(result, *arguments)` after each call of the hook."""
+    original = getattr(trainer, hook)
+
+    def overheard(*arguments: Any) -> Any:
+        result = original(*arguments)
+        listener(result, *arguments)
+        return result
+
+    setattr(trainer, hook, overheard)
+
+
+class _Page:
+    def __init__(self, network: Network, digits: int) -> None:
+        self.names, self.digits = network.weight_names(), digits
+        self.lines: list[str] = []
+
+    def say(self, text: str) -> None:
+        self.lines.append(text)
+
+    def number(self, value: float) -> str:
+        return f"{value + 0.0:.{self.digits}g}"  # adding 0 turns −0 into 0
+
+    def listed(self, values: Any, joint: str = ", ") -> str:
+        shown = _abridged(len(values), _MOST_COLUMNS)
+        return joint.join("..." if i is None else self.number(values[i]) for i in shown)
+
+    def table(self, headings: Sequence[str], labels: Sequence[str], values: Any) -> None:
+        columns = _abridged(len(headings), _MOST_COLUMNS + 1)
+        cells = [["", *("..." if j is None else headings[j] for j in columns)]]
+        for i in _abridged(len(labels), _MOST_LINES):
+            numbers = ("..." if None in (i, j) else self.number(values[i][j]) for j in columns)
+            cells.append(["..." if i is None else labels[i], *numbers])
+        widths = [max(map(len, column)) + 2 for column in zip(*cells, strict=True)]
+        self.lines += ["".join(map(str.rjust, line, widths)) for line in cells]
+
+
+def _abridged(count: int, most: int) -> list[int | None]:
+    """The indices to show, with None for the gap."""
+    if count <= most:
+        return list(range(count))
+    return [*range(most - 4), None, *range(count - 3, count)]

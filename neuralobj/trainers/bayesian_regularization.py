@@ -1,0 +1,88 @@
+"""Levenberg-Marquardt that chooses its own weight decay (MacKay 1992; Foresee and Hagan 1997).
+
+It minimises  β Σe² + α Σw²,  biases included, and keeps re-estimating α and β as the values that
+make the data most probable:
+
+    γ = Σ βλ / (βλ + α)      the effective number of weights, over the eigenvalues λ of JᵀJ
+    α = γ / (2 Σw²)
+    β = (N − γ) / (2 Σe²)    for N errors; the noise level is 1 / √(2β)
+
+Only the ratio α/β matters to a step, and it acts as a weight decay. An epoch costs about twice a
+plain one. Choose it when rows are too few to spare some for validation.
+"""
+
+import math
+
+import attrs
+import numpy as np
+
+from neuralobj.network import Network
+from neuralobj.trainers.levenberg_marquardt import LevenbergMarquardt
+from neuralobj.trainers.posterior import Posterior
+from neuralobj.trainers.settings import unused
+from neuralobj.trainers.system import System
+from neuralobj.validation import count, non_negative, positive
+
+# A network that has not learnt yet makes the data look like noise, and a decay to match would
+# flatten it for good. So the decay starts small, and may grow only this much in an epoch.
+_GROWTH = 1.5
+
+
+@attrs.define(kw_only=True, slots=False, eq=False)
+class BayesianRegularization(LevenbergMarquardt):
+    """The history gains the columns "effective_weights", "noise", "alpha" and "beta".
+
+    first_decay     α/β at the start
+    estimate_every  epochs between estimates of γ, which is the dear part
+    caution         multiplies α by 1 + caution × γ/N. The formulas assume far more rows than
+                    effective weights, and overfit without them; `fit` uses 3
+    """
+
+    first_decay: float = attrs.field(default=0.01, validator=positive)
+    estimate_every: int = attrs.field(default=1, validator=count())
+    caution: float = attrs.field(default=0.0, validator=non_negative)
+
+    weight_decay: float = unused(0.0)
+
+    def reset(self, network: Network) -> None:
+        self.decay = self.first_decay
+        self.effective_weights = 0.0
+        self.epochs_done = 0
+
+    def prepare(self) -> None:
+        """Write α/β, which suits sums over the rows, into the objective, which is a mean."""
+        objective = self.objective
+        objective.decay = np.full(objective.network.n_weights, self.decay / objective.divisor)
+
+    def update_weights(self, network: Network, system: System) -> None:
+        if self.epochs_done % self.estimate_every == 0:
+            self.effective_weights = Posterior(system).effective_weights()
+        super().update_weights(network, system)
+        self.epochs_done += 1
+        self._reestimate(network, system)
+        self.prepare()
+
+    def _reestimate(self, network: Network, system: System) -> None:
+        objective, gamma = self.objective, max(self.effective_weights, 1e-3)
+        n_errors = objective.divisor
+        if self.loss.reads_net_input:
+            variance = 0.5  # β = 1: a cross-entropy is a likelihood already, with no noise to find
+        else:
+            variance = max(system.ete / max(n_errors - gamma, 0.5), 1e-300)
+        free = objective.mask(network.weights)
+
+        # α/β = γ × noise² / Σw²
+        wanted = gamma * variance / max(float(free @ free), 1e-300)
+        wanted *= 1 + self.caution * gamma / n_errors
+        # On noise-free data the decay heads for 0, but JᵀJ + decay must stay positive definite.
+        least = 1e-12 * float(system.diagonal.max())
+        self.decay = max(min(wanted, _GROWTH * self.decay), least)
+
+        scale = objective.target_scale
+        unit = 1.0 if scale is None else math.sqrt(np.mean(scale**2))
+        self.record(
+            effective_weights=gamma,
+            noise=math.nan if self.loss.reads_net_input else unit * math.sqrt(variance),
+            alpha=self.decay / (2 * variance),
+            beta=1 / (2 * variance),
+        )
