@@ -18,8 +18,8 @@ Pair = tuple[Array, Array]  # features and targets, not yet scaled
 
 def default_trainer(loss: Loss, epochs: int, decay: float | None = None) -> Trainer:
     """The settings were chosen by measuring; docs/benchmarks.md has the figures."""
-    trainer = BayesianRegularization(loss=loss, max_epochs=epochs, caution=3, estimate_every=3)
-    trainer.first_decay = decay or trainer.first_decay
+    trainer = BayesianRegularization(loss=loss, max_epochs=epochs, caution=4, estimate_every=3)
+    trainer.first_decay = decay or 0.01
     return trainer
 
 

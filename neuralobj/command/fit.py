@@ -149,8 +149,7 @@ def _report(model: Model, inputs: Table, targets: Table, known: Any, held: Any, 
         print(f"{name}, on the held-out rows:")
         for label, guess in guesses.items():
             if model.classes is None:
-                print(
-                    f"  {label:16}RMSE {rmse(guess, actual):<11.4g} R2 {r_squared(guess, actual):.3f}"
-                )
+                error, explained = rmse(guess, actual), r_squared(guess, actual)
+                print(f"  {label:16}RMSE {error:<11.4g} R2 {explained:.3f}")
             else:
                 print(f"  {label:16}accuracy {np.mean(guess == actual):.1%}")

@@ -55,7 +55,7 @@ def _explain_backpropagation(
 ) -> None:
     before = network.weights.copy()
     if trainer.batch_size is None:  # the same step, but through the network that we can see
-        trainer.batch_size = np.size(inputs)
+        object.__setattr__(trainer, "batch_size", np.size(inputs))  # Rprop has no such setting
 
     def after_step(_: None, network: Network, gradient: Array) -> None:
         first = network.layers[0].inputs[:, :-1]

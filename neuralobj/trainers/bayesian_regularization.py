@@ -25,7 +25,7 @@ from neuralobj.validation import count, non_negative, positive
 
 # A network that has not learnt yet makes the data look like noise, and a decay to match would
 # flatten it for good. So the decay starts small, and may grow only this much in an epoch.
-_GROWTH = 1.5
+_GROWTH = 2.0
 
 
 @attrs.define(kw_only=True, slots=False, eq=False)
@@ -35,7 +35,7 @@ class BayesianRegularization(LevenbergMarquardt):
     first_decay     α/β at the start
     estimate_every  epochs between estimates of γ, which is the dear part
     caution         multiplies α by 1 + caution × γ/N. The formulas assume far more rows than
-                    effective weights, and overfit without them; `fit` uses 3
+                    effective weights, and overfit without them; `fit` uses 4
     """
 
     first_decay: float = attrs.field(default=0.01, validator=positive)
@@ -68,7 +68,7 @@ class BayesianRegularization(LevenbergMarquardt):
         if self.loss.reads_net_input:
             variance = 0.5  # β = 1: a cross-entropy is a likelihood already, with no noise to find
         else:
-            variance = max(system.ete / max(n_errors - gamma, 0.5), 1e-300)
+            variance = max(system.ete / max(n_errors - gamma, 1e-6), 1e-300)
         free = objective.mask(network.weights)
 
         # α/β = γ × noise² / Σw²

@@ -19,7 +19,7 @@ from neuralobj.trainers.reweighting import as_least_squares
 from neuralobj.trainers.rows import Block
 from neuralobj.validation import Array
 
-_JACOBIAN_NUMBERS = 2**21  # in one block of rows
+_JACOBIAN_NUMBERS = 2**20  # in one block of rows
 
 
 class System:
@@ -98,7 +98,7 @@ class System:
 
 
 def rows_per_jacobian(network: Network) -> int:
-    """Enough rows to keep the matrix product busy, in some 16 MB unless JᵀJ is larger still."""
+    """Enough rows to keep the matrix product busy, in some 8 MB unless JᵀJ is larger still."""
     jacobian_rows = max(_JACOBIAN_NUMBERS // network.n_weights, min(network.n_weights, 1024))
     return max(1, jacobian_rows // network.n_outputs)
 

@@ -1,0 +1,43 @@
+"""What the lessons share: a way to lay out a figure, a way to show it, and two small valleys."""
+
+import sys
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+import numpy as np
+
+from neuralobj import Network
+from neuralobj.plots import Surface
+
+START = (-0.9, 1.5)  # a weight and a bias, far up the valley
+
+
+def new_figure(n_rows: int, n_columns: int, width: float = 5.0, height: float = 3.9):
+    return plt.subplots(
+        n_rows, n_columns, figsize=(width * n_columns, height * n_rows), layout="constrained"
+    )
+
+
+def show(figure, always_save: bool = False) -> None:
+    """Open a window or, where there is no screen, save a picture named after the lesson."""
+    has_screen = figure.canvas.required_interactive_framework is not None
+    if always_save or not has_screen:
+        path = Path(sys.argv[0]).stem + ".png"
+        figure.savefig(path, dpi=90)
+        print(f"Saved {path}")
+    if has_screen:
+        plt.show()
+
+
+def valley() -> Surface:
+    """One tanh neuron. Its inputs are off centre, which makes the loss a slanting valley."""
+    inputs = np.linspace(-0.2, 1.6, 20)
+    targets = np.tanh(0.8 * inputs - 0.6)
+    neuron = Network([1, 1], output_activation="tanh", seed=0)
+    return Surface(neuron, inputs, targets, limits=((-2, 2), (-2, 2)))
+
+
+def bowl() -> Surface:
+    """The same idea with a linear neuron, so the loss is exactly quadratic."""
+    inputs = np.linspace(0, 2.6, 20)
+    return Surface(Network([1, 1], seed=0), inputs, 1.5 * inputs - 1.5)

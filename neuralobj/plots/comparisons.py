@@ -1,0 +1,45 @@
+"""The results of `compare`."""
+
+import math
+
+from matplotlib.axes import Axes
+
+from neuralobj.plots.style import GREY, line_style, panel, plain
+from neuralobj.study.comparison import Comparison
+
+_BESIDE = {"loc": "upper left", "bbox_to_anchor": (1, 1), "frameon": False}
+
+
+def plot_race(comparison: Comparison, ax: Axes | None = None) -> Axes:
+    """Loss against time, for each trainer's run of median length."""
+    ax = panel(ax, "seconds", "loss")
+    for index, name in enumerate(comparison.goals):
+        runs = sorted(comparison.histories(name), key=lambda history: history.seconds[-1])
+        if runs:
+            history = runs[len(runs) // 2]
+            ax.loglog(history.seconds, history.loss, label=plain(name), **line_style(index))
+    for goal in filter(None, set(comparison.goals.values())):
+        ax.axhline(goal, color=GREY, ls=":", label="goal")
+    ax.legend(**_BESIDE)
+    return ax
+
+
+def plot_speed_and_memory(comparison: Comparison, ax: Axes | None = None) -> Axes:
+    """Each trainer's time against its memory. A hollow mark missed the goal in the time shown."""
+    ax = panel(ax, "peak memory (kB)", "median seconds")
+    for index, (name, row) in enumerate(comparison.summary().items()):
+        runs = comparison.histories(name)
+        if not runs:
+            continue
+        missed = math.isinf(row["seconds"])
+        ax.loglog(
+            row["peak_bytes"] / 1000,
+            max(history.seconds[-1] for history in runs) if missed else row["seconds"],
+            "o^sDv"[index % 5],
+            color=line_style(index)["color"],
+            fillstyle="none" if missed else "full",
+            markersize=9,
+            label=plain(name) + " (missed)" * missed,
+        )
+    ax.legend(**_BESIDE)
+    return ax

@@ -1,0 +1,89 @@
+"""The inside of a network, and of its Jacobian."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import ArrayLike
+
+from neuralobj.network import Network
+from neuralobj.plots.style import BLUE, GREY, RED, SIGNED, panel, thinned
+from neuralobj.trainers.levenberg_marquardt import LevenbergMarquardt
+from neuralobj.validation import Array, as_rows, look_up
+
+_MOST_EDGES = 2000  # per layer; the strongest are drawn
+_MOST_ROWS = 500
+
+
+def plot_network(network: Network, ax: Axes | None = None, colour_by: str | None = None) -> Axes:
+    """Weights as edges, wider where larger.
+
+    `colour_by` is "output" after `network.forward(row)`, or "sensibility" after `backpropagate`.
+    After a block of rows, the last row is shown.
+    """
+    states = None if colour_by is None else _states(network, colour_by)
+    ax = panel(ax)
+    heights = [np.linspace(1, -1, size + 2)[1:-1] for size in network.sizes]
+    largest = max(np.abs(layer.weights[:, :-1]).max() for layer in network.layers) or 1.0
+    for depth, layer in enumerate(network.layers):
+        weights = layer.weights[:, :-1].ravel() / largest
+        drawn = np.argsort(np.abs(weights))[-_MOST_EDGES:]
+        edges = [
+            [(depth, heights[depth][source]), (depth + 1, heights[depth + 1][neuron])]
+            for neuron, source in zip(*np.divmod(drawn, layer.n_inputs), strict=True)
+        ]
+        colours = [BLUE if weight >= 0 else RED for weight in weights[drawn]]
+        widths = 0.2 + 4 * np.abs(weights[drawn])
+        ax.add_collection(LineCollection(edges, colors=colours, linewidths=widths, zorder=1))
+
+    area = min(500, 16000 / max(network.sizes) ** 2)
+    ax.scatter(0 * heights[0], heights[0], area / 2, GREY, marker="s", zorder=2)
+    x, y = np.repeat(np.arange(1, len(heights)), network.sizes[1:]), np.concatenate(heights[1:])
+    if states is None:
+        ax.scatter(x, y, area, "white", edgecolors="black", zorder=2)
+    else:
+        reach = np.abs(states).max() or 1.0
+        dots = ax.scatter(x, y, area, states, cmap=SIGNED, edgecolors="black", zorder=2)
+        dots.set_clim(-reach, reach)
+        ax.figure.colorbar(dots, ax=ax, label=f"neuron's {colour_by}", shrink=0.8)
+
+    ax.set_xticks(range(len(heights)), ["inputs", *(f"L{d}" for d in range(len(network.layers)))])
+    ax.set(yticks=[], xlim=(-0.3, len(heights) - 0.7), ylim=(-1, 1.15))
+    ax.spines[:].set_visible(False)
+    key = [Line2D([], [], color=colour, lw=3) for colour in (BLUE, RED)]
+    ax.legend(
+        key, ["positive weight", "negative weight"], loc="upper center", ncols=2, frameon=False
+    )
+    return ax
+
+
+def plot_jacobian(network: Network, inputs: ArrayLike, ax: Axes | None = None) -> Axes:
+    """J for the first 500 of these rows, with its columns grouped by neuron."""
+    rows = as_rows(inputs, "inputs", network.n_inputs)[:_MOST_ROWS]
+    jacobian = LevenbergMarquardt().build_jacobian(network.copy(), rows)
+    ax = panel(ax, "columns: each neuron's weights, bias last", "row × outputs + output")
+    reach = np.abs(jacobian).max()
+    image = ax.imshow(
+        jacobian, cmap=SIGNED, vmin=-reach, vmax=reach, aspect="auto", interpolation="nearest"
+    )
+    ax.figure.colorbar(image, ax=ax, label="∂output / ∂weight")
+    ax.yaxis.set_major_locator(MaxNLocator(6, integer=True))
+
+    owners = [(d, neuron) for d, layer in enumerate(network.layers) for neuron in layer.neurons]
+    places, names = thinned([f"L{depth}.N{neuron.index}" for depth, neuron in owners])
+    spans = [owners[place][1].columns for place in places]
+    ax.set_xticks([(span.start + span.stop - 1) / 2 for span in spans], names, rotation=90)
+    for span in spans[1:]:
+        ax.axvline(span.start - 0.5, color="black", lw=0.5)
+    return ax
+
+
+def _states(network: Network, name: str) -> Array:
+    first = look_up(
+        name, {"output": "network.forward", "sensibility": "backpropagate"}, "colour_by"
+    )
+    states = np.concatenate([np.atleast_2d(getattr(layer, name))[-1] for layer in network.layers])
+    if np.isnan(states).any():
+        raise ValueError(f"the neurons have no {name} yet: call {first} first")
+    return states

@@ -1,0 +1,218 @@
+import ast
+import math
+
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import HIDDEN
+from numpy.testing import assert_allclose, assert_array_equal
+
+import neuralobj as nn
+
+SINE = nn.noisy_sine()
+
+
+def frame(n_rows=90):
+    random = np.random.default_rng(0)
+    data = pd.DataFrame({"size": random.uniform(50, 150, n_rows), "age": random.normal(size=n_rows)})
+    data["kind"] = random.choice(["flat", "house", "barn"], n_rows)
+    price = 3 * data["size"] + 100 * (data["kind"] == "house") + random.normal(0, 5, n_rows)
+    return data, price.rename("price")
+
+
+@pytest.mark.parametrize("scale, shift, unit", [(1, 0, 1), (1, 1e9, 1e-9), (1e-150, 0, 1e150)])
+def test_any_units_and_constant_or_duplicate_columns(scale, shift, unit):
+    def widened(x):
+        return np.hstack([x, x, 0 * x + 0.1]) * scale + shift
+
+    model = nn.fit(widened(SINE.inputs), SINE.targets * unit)
+    assert nn.rmse(model.predict(widened(SINE.test_inputs)) / unit, SINE.test_targets) < 0.115
+
+
+def test_constant_targets_are_predicted_exactly():
+    model = nn.fit(SINE.inputs, np.full(81, 1e-9))
+    assert_allclose(model.predict([0.3]), [1e-9], rtol=1e-9)
+    assert_allclose(model.predict_interval([0.3]), [[1e-9], [1e-9]], rtol=1e-9)
+
+
+def test_shapes_and_seeds():
+    flat, column = nn.fit(SINE.inputs, SINE.targets[:, 0]), nn.fit(SINE.inputs, SINE.targets)
+    assert flat.predict([0, 1]).shape == (2,) and column.predict([0, 1]).shape == (2, 1)
+    assert_array_equal(flat.predict([0, 1]), column.predict([0, 1])[:, 0])
+    assert nn.fit(SINE.inputs, SINE.targets, seed=1).predict([0]) != column.predict([0])
+
+
+def test_several_targets_and_a_goal_in_their_units():
+    targets = np.hstack([1000 * SINE.targets, np.cos(SINE.inputs) / 1000])
+    trainer = nn.LevenbergMarquardt(goal=6000)
+    model = nn.fit(SINE.inputs, targets, trainer=trainer, validation_fraction=0)
+    predicted = model.predict(SINE.inputs)
+    assert model.history.stop_reason is nn.StopReason.GOAL and trainer.last_trained is None
+    assert model.history.loss[-1] == pytest.approx(nn.rmse(predicted, targets) ** 2)
+    assert nn.r_squared(predicted, targets) > 0.95
+
+
+@pytest.mark.parametrize("trainer", [nn.Adam(), nn.LBFGS(loss="huber"), nn.LevenbergMarquardt()])
+def test_another_trainer_stops_early(trainer):
+    model = nn.fit(SINE.inputs, SINE.targets, trainer=trainer)
+    low, high = model.predict_interval(SINE.test_inputs)
+    assert model.history.best_epoch is not None
+    assert np.mean((low < SINE.test_targets) & (SINE.test_targets < high)) > 0.88
+
+
+def test_counts():
+    inputs = np.linspace(0, 3, 200)
+    counts = np.random.default_rng(0).poisson(50 * np.exp(inputs))
+    model = nn.fit(inputs, counts, trainer=nn.BayesianRegularization(loss="poisson", max_epochs=50))
+    assert_allclose(model.update(inputs, counts).predict([1, 2]), 50 * np.exp([1, 2]), rtol=0.05)
+
+
+@pytest.mark.parametrize("labels", [["no", "yes"], [False, True], [7, -1, 3], ["a", "b", "c"]])
+def test_classifiers_return_the_original_labels(labels):
+    targets = np.array(labels)[np.arange(60) % len(labels)]
+    inputs = np.arange(60) % len(labels) + np.random.default_rng(0).normal(0, 0.1, 60)
+    model = nn.fit(inputs, targets, task="classification" if labels[0] == 7 else None)
+    assert_array_equal(model.predict(inputs), targets, strict=True)
+    probabilities = model.predict_proba(inputs)
+    assert_allclose(probabilities.sum(axis=1), 1)
+    assert probabilities.max(axis=1).mean() > 0.9
+
+
+@pytest.mark.parametrize(
+    "inputs, targets, message",
+    [
+        ([1, 2, 3], [0, 1, 1], "classes or amounts"),
+        ([1, 2, 3], ["a", "a", "a"], "one class"),
+        ([1], [0.5], "two rows"),
+        ([], [], "empty"),
+        ([1, 2], [0.5], "2 rows but targets has 1"),
+        ({"a": [1, np.nan]}, [0.5, 1], r"inputs\['a'\] holds nan in row 1"),
+        ({"a": [1, "oops"]}, [0.5, 1], "mixes numbers"),
+        ({"a": ["x", None]}, [0.5, 1], "needs text in row 1"),
+        ({"a": [*map(str, range(12)), "oops"]}, np.arange(13), "numbers as text.*oops"),
+        ({"a": [f"id{n}" for n in range(30)]}, np.arange(30), "identifier"),
+        ({"a": pd.date_range("2020", periods=2)}, [0.5, 1], "not a real number"),
+    ],
+)
+def test_refusals(inputs, targets, message):
+    with pytest.raises(ValueError, match=message):
+        nn.fit(inputs, targets)
+
+
+def test_columns_are_matched_by_name():
+    data, price = frame()
+    model = nn.fit(data, price)
+    expected = model.predict(data)
+    assert nn.rmse(expected, price) < 6
+    assert_array_equal(model.predict(data[["kind", "age", "size"]].assign(extra="x")), expected)
+    assert_allclose(model.predict(data.iloc[3]), expected[[3]])
+    assert_allclose(model.predict(data.iloc[3].to_dict()), expected[[3]])
+    with pytest.raises(ValueError, match="no column 'age'"):
+        model.predict(data[["size", "kind"]])
+    with pytest.raises(ValueError, match="'tent' in row 0.*'barn'"):
+        model.predict(data.assign(kind="tent"))
+
+
+@pytest.mark.parametrize("n_rows", [81, 30])
+def test_intervals_cover_and_widen(n_rows):
+    covered = []
+    for seed in range(10):
+        sine = nn.noisy_sine(n_rows, seed=seed)
+        model = nn.fit(sine.inputs, sine.targets)
+        low, high = model.predict_interval(sine.test_inputs, 0.95)
+        covered.append(np.mean((low <= sine.test_targets) & (sine.test_targets <= high)))
+        near, far = np.ptp(model.predict_interval([0, 4]), axis=0)
+        assert far > 2 * near
+    assert 0.90 <= np.mean(covered) <= 0.98
+
+
+def test_sensitivities_are_derivatives_in_the_users_units():
+    data, price = frame()
+    model = nn.fit(data, pd.DataFrame({"price": price, "half": price / 2}))
+    nudged = (model.predict(data.assign(size=data["size"] + 1e-4)) - model.predict(data)) / 1e-4
+    assert model.feature_names[0] == "size"
+    assert_allclose(model.sensitivities(data)[..., 0], nudged, rtol=1e-4)
+    assert_allclose(nudged.mean(axis=0), [3, 1.5], rtol=0.05)
+
+
+@pytest.mark.parametrize("activation", HIDDEN)
+@pytest.mark.parametrize("n_classes", [0, 2, 3])
+def test_the_exported_function_matches_and_names_stay_text(activation, n_classes):
+    data, price = frame(30)
+    nasty = '"""\'\\\nimport os # {x} é\u2028'
+    data = data.rename(columns={"age": nasty}).replace("barn", nasty)
+    targets = np.array([nasty, "b", "c"])[np.arange(30) % n_classes] if n_classes else price
+    trainer = nn.LBFGS(max_epochs=10)
+    model = nn.fit(data, targets, hidden=(3, 2), activation=activation, trainer=trainer, n_networks=2)
+    source, module = model.to_python(), {}
+    exec(source, module)
+    imports = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Import)]
+    assert len(imports) == 1 and module["math"] is math
+    answers = [module["predict"](row) for row in data.to_dict("records")]
+    assert answers == pytest.approx(model.predict(data).tolist())
+
+
+def test_an_update_rescales_without_changing_the_function():
+    data, price = frame()
+    model = nn.fit(data, price)
+    before = model.predict(data)
+    window = data[data["kind"] == "flat"].assign(age=1.0, size=lambda d: 3 * d["size"])
+    model.update(window, 2 * price[window.index], epochs=0)
+    assert model.committee.input_scaler.mean[0] == pytest.approx(window["size"].mean())
+    assert_allclose(model.predict(data), before)
+
+
+def test_a_failed_update_changes_nothing():
+    def interrupt(network, history):
+        raise KeyboardInterrupt
+
+    model = nn.fit(SINE.inputs, SINE.targets)
+    before = model.predict_interval([0, 1])
+    with pytest.raises(ValueError, match="too small"):
+        model.update([1], [2])
+    with pytest.raises(ValueError, match="learning rate"):
+        model.update(SINE.inputs, -SINE.targets, trainer=nn.Backpropagation(learning_rate=1000))
+    with pytest.raises(KeyboardInterrupt):
+        model.update(SINE.inputs, -SINE.targets, trainer=nn.Adam(callbacks=interrupt))
+    assert_array_equal(model.predict_interval([0, 1]), before)
+
+
+def test_1000_updates_on_a_trend_across_a_save_and_a_load(tmp_path):
+    time = np.arange(1064)
+    series = 0.5 * time + 5 * np.sin(time / 2) + np.random.default_rng(0).normal(0, 0.3, 1064)
+    inputs, targets = nn.lagged_rows(series, 4)
+    model, errors, covered = nn.fit(inputs[:60], targets[:60], hidden=4, n_networks=2), [], []
+    for now in range(60, 1060):
+        errors.append(model.predict(inputs[now])[0] - targets[now])
+        low, high = model.predict_interval(inputs[now])
+        covered.append(low[0] < targets[now] < high[0])
+        window = inputs[now - 59 : now + 1], targets[now - 59 : now + 1]
+        if now == 500:
+            model.save(tmp_path / "model.json")
+            kept, model = model.update(*window), nn.Model.load(tmp_path / "model.json")
+        model.update(*window)
+        if now == 500:
+            assert_array_equal(model.predict(inputs), kept.predict(inputs))
+    last_value = np.diff(series).std()
+    assert np.sqrt(np.mean(np.square(errors[-200:]))) < 0.5 * last_value
+    assert np.mean(covered) > 0.88
+
+
+def test_lagged_rows_hold_only_the_past():
+    inputs, targets = nn.lagged_rows([1, 2, 3, 4], 2, outside=[10, 20, 30, 40])
+    assert inputs.tolist() == [[2, 1, 20, 10], [3, 2, 30, 20]] and targets.tolist() == [3, 4]
+
+
+def test_forecasts_feed_back_their_own_predictions():
+    push = np.random.default_rng(0).normal(size=110)
+    series = np.zeros(110)
+    for t in range(2, 110):
+        series[t] = 0.9 * series[t - 1] - 0.5 * series[t - 2] + push[t - 1]
+    model = nn.fit(*nn.lagged_rows(series[:100], 2, push[:100]), hidden=())
+    assert_allclose(nn.forecast(model, series[:100], 10, push[:109]), series[100:], atol=1e-4)
+    with pytest.raises(ValueError, match="outside needs 109 rows"):
+        nn.forecast(model, series[:100], 10, push[:100])
+
+    wave = np.sin(np.arange(70) / 3)
+    model = nn.fit(*nn.lagged_rows(wave[:60], 2), hidden=())
+    assert_allclose(nn.forecast(model, wave[:60], 10), wave[60:], atol=1e-4)
