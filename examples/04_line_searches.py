@@ -16,10 +16,10 @@ searches = {
 figure, axes = new_figure(1, 3, width=4.4)
 for ax, (name, search) in zip(axes, searches.items(), strict=True):
     line = Line(objective, -objective.gradient())
-    distance = search.search(line, guess=0.3)
+    distance = search.search(line, guess=0.1)
     print(f"{name:15} chose {distance:.3f} after {len(search.trials) - 1} trials")
     plot_line_search(search, line, ax).set_title(name)
 
-print("Look for: all three stride out until the objective rises. Golden section then shrinks the")
-print("bracket blindly, Brent fits parabolas, and Wolfe stops once the slope is flat enough.")
+print("Look for: golden section and Brent stride out until the objective rises. One then shrinks")
+print("the bracket blindly, and the other fits parabolas. Wolfe stops once it is flat enough.")
 show(figure)

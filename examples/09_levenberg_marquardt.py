@@ -16,5 +16,5 @@ plot_loss(history, loss, sine.noise_floor)
 plot_damping(history, damping)
 plot_gradient_norm(history, gradient)
 
-print("Look for: the damping falls as steps succeed, and the loss meets the noise floor at once.")
+print("Look for: the damping falls as steps succeed, and a few epochs reach the noise floor.")
 show(figure, always_save=True)

@@ -16,7 +16,7 @@ def peak_megabytes(sizes: list[int], n_rows: int) -> float:
 
 
 figure, (long, wide) = new_figure(1, 2)
-rows = np.array([10_000, 30_000, 100_000, 300_000])
+rows = np.array([20_000, 60_000, 200_000])
 long.loglog(rows, rows * 201 * 8 / 1e6, "--", color=PALETTE[1], label="the whole Jacobian")
 long.loglog(
     rows, [peak_megabytes([8, 20, 1], n) for n in rows], "o-", color=PALETTE[0], label="measured"

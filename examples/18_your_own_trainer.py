@@ -45,7 +45,7 @@ class ScaledDamping(LevenbergMarquardt):
 if __name__ == "__main__":
     sine = noisy_sine(periods=2)
     trainers = [
-        RMSProp(memory=0.99, batch_size=None),
+        RMSProp(memory=0.99, learning_rate=0.003, batch_size=16),
         GradientDescent(),
         AveragedDescent(),
         LevenbergMarquardt(),
@@ -53,7 +53,7 @@ if __name__ == "__main__":
     ]
     results = compare(trainers, [1, 20, 1], sine.inputs, sine.targets, goal=sine.noise_floor)
     print(results)
-    print("ScaledDamping's own column:", results.histories("ScaledDamping")[0]["step_length"][1:])
+    print("ScaledDamping's own column:", results.histories("ScaledDamping")[0]["step_length"][1:5])
 
     figure, ax = new_figure(1, 1, width=8, height=4.4)
     plot_race(results, ax).set_title("Three new trainers, and two of their parents")

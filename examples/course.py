@@ -9,7 +9,7 @@ import numpy as np
 from neuralobj import Network
 from neuralobj.plots import Surface
 
-START = (-0.9, 1.5)  # a weight and a bias, far up the valley
+START = (-1.0, 1.0)  # a weight and a bias, far up the valley
 
 
 def new_figure(n_rows: int, n_columns: int, width: float = 5.0, height: float = 3.9):
@@ -29,12 +29,12 @@ def show(figure, always_save: bool = False) -> None:
         plt.show()
 
 
-def valley() -> Surface:
+def valley(limits=((-2, 2), (-2, 2))) -> Surface:
     """One tanh neuron. Its inputs are off centre, which makes the loss a slanting valley."""
     inputs = np.linspace(-0.2, 1.6, 20)
     targets = np.tanh(0.8 * inputs - 0.6)
     neuron = Network([1, 1], output_activation="tanh", seed=0)
-    return Surface(neuron, inputs, targets, limits=((-2, 2), (-2, 2)))
+    return Surface(neuron, inputs, targets, limits=limits)
 
 
 def bowl() -> Surface:

@@ -1,6 +1,7 @@
 """The `neuralobj` command: its arguments, and how it reports a mistake."""
 
 import argparse
+import io
 import os
 import re
 import sys
@@ -12,6 +13,8 @@ from neuralobj.command.reuse import run_predict, run_update
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # labels must survive any locale
     options = _parser().parse_args(arguments)
     try:
         options.run(options)

@@ -26,7 +26,17 @@ TRAINERS = {
     "bayesian": nn.BayesianRegularization,
 }
 
-HIDDEN = ["linear", "tanh", "logistic", "relu", "leaky_relu", "elu", "softplus", "softsign", "swish"]
+HIDDEN = [
+    "linear",
+    "tanh",
+    "logistic",
+    "relu",
+    "leaky_relu",
+    "elu",
+    "softplus",
+    "softsign",
+    "swish",
+]
 
 # Each loss, with the output activations that make sense for it
 OUTPUTS = {

@@ -97,14 +97,20 @@ def test_separate_files_without_headers(run):
 @pytest.mark.parametrize("order", ["forward", "backward", "shuffled"])
 def test_dated_rows_are_put_in_order(run, form, order):
     series().to_csv("clean.csv", index=False)
-    data = {"forward": series(), "backward": series()[::-1], "shuffled": series().sample(80, random_state=0)}
+    data = {
+        "forward": series(),
+        "backward": series()[::-1],
+        "shuffled": series().sample(80, random_state=0),
+    }
     data[order].to_csv("dated.csv", index=False, date_format=form)
     expected = run("fit clean.csv --target level --lags 2 --hidden 2")
     out = run("fit dated.csv --target level --lags 2 --hidden 2 --save m.json")
     assert out.splitlines()[1:-1] == expected.splitlines()[1:]
     assert "the latest 16" in out and score(out, "network") < score(out, "last value") / 10
 
-    answers = np.array([row[0] or "nan" for row in rows(run("predict m.json dated.csv"))[1:]], float)
+    answers = np.array(
+        [row[0] or "nan" for row in rows(run("predict m.json dated.csv"))[1:]], float
+    )
     assert np.isnan(answers).sum() == 2
     assert np.nanmax(np.abs(answers - data[order]["level"])) < 0.05
 

@@ -14,7 +14,9 @@ SINE = nn.noisy_sine()
 
 def frame(n_rows=90):
     random = np.random.default_rng(0)
-    data = pd.DataFrame({"size": random.uniform(50, 150, n_rows), "age": random.normal(size=n_rows)})
+    data = pd.DataFrame(
+        {"size": random.uniform(50, 150, n_rows), "age": random.normal(size=n_rows)}
+    )
     data["kind"] = random.choice(["flat", "house", "barn"], n_rows)
     price = 3 * data["size"] + 100 * (data["kind"] == "house") + random.normal(0, 5, n_rows)
     return data, price.rename("price")
@@ -143,7 +145,9 @@ def test_the_exported_function_matches_and_names_stay_text(activation, n_classes
     data = data.rename(columns={"age": nasty}).replace("barn", nasty)
     targets = np.array([nasty, "b", "c"])[np.arange(30) % n_classes] if n_classes else price
     trainer = nn.LBFGS(max_epochs=10)
-    model = nn.fit(data, targets, hidden=(3, 2), activation=activation, trainer=trainer, n_networks=2)
+    model = nn.fit(
+        data, targets, hidden=(3, 2), activation=activation, trainer=trainer, n_networks=2
+    )
     source, module = model.to_python(), {}
     exec(source, module)
     imports = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Import)]
@@ -193,8 +197,15 @@ def test_1000_updates_on_a_trend_across_a_save_and_a_load(tmp_path):
         model.update(*window)
         if now == 500:
             assert_array_equal(model.predict(inputs), kept.predict(inputs))
-    last_value = np.diff(series).std()
-    assert np.sqrt(np.mean(np.square(errors[-200:]))) < 0.5 * last_value
+
+    def afresh(now):
+        window = slice(now - 60, now)
+        fresh = nn.fit(inputs[window], targets[window], hidden=4, n_networks=2)
+        return fresh.predict(inputs[now])[0] - targets[now]
+
+    fresh_errors = [afresh(now) for now in range(1000, 1060)]
+    assert np.linalg.norm(errors[-60:]) < 1.15 * np.linalg.norm(fresh_errors)
+    assert np.sqrt(np.mean(np.square(errors))) < np.diff(series).std()  # the last-value guess
     assert np.mean(covered) > 0.88
 
 

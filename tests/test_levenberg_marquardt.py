@@ -34,7 +34,9 @@ def test_reaches_the_two_period_noise_floor_in_few_epochs():
     epochs = []
     for seed in range(10):
         sine, network = nn.noisy_sine(periods=2, seed=seed), nn.Network([1, 20, 1], seed=seed)
-        history = LevenbergMarquardt(goal=sine.noise_floor).train(network, sine.inputs, sine.targets)
+        history = LevenbergMarquardt(goal=sine.noise_floor).train(
+            network, sine.inputs, sine.targets
+        )
         assert history.stop_reason is nn.StopReason.GOAL
         epochs.append(history.epochs)
     assert np.median(epochs) <= 10
@@ -91,7 +93,10 @@ def test_one_undamped_step_with_decay_is_ridge_regression():
 
 
 def test_the_classic_rule_and_the_rejected_steps_are_recorded():
-    sine, trainer = nn.noisy_sine(periods=2), LevenbergMarquardt(damping_rule="classic", max_epochs=9)
+    sine, trainer = (
+        nn.noisy_sine(periods=2),
+        LevenbergMarquardt(damping_rule="classic", max_epochs=9),
+    )
     history = trainer.train(nn.Network([1, 20, 1], seed=0), sine.inputs, sine.targets)
     powers = np.cumsum(history.rejected_steps[1:]) - np.arange(9)
     assert history.rejected_steps.any()
@@ -123,7 +128,9 @@ def test_without_a_hidden_layer_it_is_logistic_regression(n_classes):
     if n_classes == 2:
         loss, output, targets = "binary_cross_entropy", "logistic", labels[:, None]
     network = nn.Network([2, targets.shape[1]], output_activation=output, seed=0)
-    LevenbergMarquardt(loss=loss, weight_decay=1 / 180, max_epochs=15).train(network, inputs, targets)
+    LevenbergMarquardt(loss=loss, weight_decay=1 / 180, max_epochs=15).train(
+        network, inputs, targets
+    )
     theirs = LogisticRegression(tol=1e-12, max_iter=1000).fit(inputs, labels).predict_proba(inputs)
     assert_allclose(network.predict(inputs), theirs[:, -targets.shape[1] :], atol=1e-5)
 
@@ -205,7 +212,9 @@ def test_effective_weights_on_a_linear_network(n_rows, n_inputs):
     eigenvalues = np.linalg.eigvalsh(design.T @ design)
     gamma = np.sum(beta * eigenvalues / (beta * eigenvalues + alpha))
     assert history["effective_weights"][-1] == pytest.approx(gamma, rel=1e-4)
-    assert history["alpha"][-1] == pytest.approx(gamma / (2 * network.weights @ network.weights), 0.01)
+    assert history["alpha"][-1] == pytest.approx(
+        gamma / (2 * network.weights @ network.weights), 0.01
+    )
 
 
 @pytest.mark.parametrize("initializer", INITIALIZERS)

@@ -40,14 +40,18 @@ def test_a_saved_model_predicts_identically(tmp_path, labels):
     model.save(tmp_path / "model.json")
     loaded = nn.Model.load(tmp_path / "model.json")
     for method in ("predict", "predict_proba" if labels else "predict_interval"):
-        assert_array_equal(getattr(loaded, method)([0, 3]), getattr(model, method)([0, 3]), strict=True)
+        assert_array_equal(
+            getattr(loaded, method)([0, 3]), getattr(model, method)([0, 3]), strict=True
+        )
 
 
 @pytest.mark.parametrize("seed", range(20))
 def test_a_saved_network_predicts_identically(tmp_path, seed):
     network, inputs, _ = random_case(seed)
     nn.save_network(network, tmp_path / "network.json")
-    assert_array_equal(nn.load_network(tmp_path / "network.json").predict(inputs), network.predict(inputs))
+    assert_array_equal(
+        nn.load_network(tmp_path / "network.json").predict(inputs), network.predict(inputs)
+    )
 
 
 def test_a_users_activation_is_not_saved_as_its_parent(tmp_path):
@@ -77,7 +81,21 @@ def test_bad_files_get_a_clear_error(tmp_path, spoil, message):
 @pytest.mark.parametrize("name", ["regression.json", "classifier.json"])
 def test_any_damage_gives_a_working_model_or_a_clear_error(tmp_path, name):
     chance, path = random.Random(0), tmp_path / name
-    junk = [None, True, -1, 0, 2.5, 10**30, "x", [], {}, [[]], [1, "a"], {"name": "x"}, float("nan")]
+    junk = [
+        None,
+        True,
+        -1,
+        0,
+        2.5,
+        10**30,
+        "x",
+        [],
+        {},
+        [[]],
+        [1, "a"],
+        {"name": "x"},
+        float("nan"),
+    ]
     refused = 0
     for _ in range(600):
         node = document = json.loads((FORMAT_1 / name).read_text())

@@ -14,7 +14,9 @@ def test_estimator_checks(estimator, check):
 
 def test_a_parallel_grid_search_over_a_pipeline():
     sine = nn.noisy_sine()
-    pipeline = make_pipeline(MinMaxScaler(), Regressor(trainer=nn.LevenbergMarquardt(max_epochs=20)))
+    pipeline = make_pipeline(
+        MinMaxScaler(), Regressor(trainer=nn.LevenbergMarquardt(max_epochs=20))
+    )
     folds = KFold(3, shuffle=True, random_state=0)
     search = GridSearchCV(pipeline, {"regressor__hidden": [(), (5,)]}, cv=folds, n_jobs=2)
     search.fit(sine.inputs, sine.targets[:, 0])

@@ -48,7 +48,9 @@ class Broken(nn.Adam):
         raise RuntimeError("no luck")
 
 
-@pytest.mark.parametrize("copier", [copy.copy, copy.deepcopy, lambda t: pickle.loads(pickle.dumps(t))])
+@pytest.mark.parametrize(
+    "copier", [copy.copy, copy.deepcopy, lambda t: pickle.loads(pickle.dumps(t))]
+)
 def test_settings_and_state_survive_copying(copier):
     trainer = Signed(size=0.5, max_epochs=1)
     trainer.train(*random_case(0))
@@ -106,10 +108,23 @@ def test_a_solve_hook_can_use_the_matrix_in_either_form(n_rows):
 
 
 def comparison(executor=None):
-    trainers = [Signed(size=0.003, max_epochs=2), Broken(), nn.LBFGS(), nn.LBFGS(memory=2), Halving()]
+    trainers = [
+        Signed(size=0.003, max_epochs=2),
+        Broken(),
+        nn.LBFGS(),
+        nn.LBFGS(memory=2),
+        Halving(),
+    ]
     test = SINE.test_inputs, SINE.test_targets
     return nn.compare(
-        trainers, [1, 8, 1], SINE.inputs, SINE.targets, goal=0.012, seeds=2, test=test, executor=executor
+        trainers,
+        [1, 8, 1],
+        SINE.inputs,
+        SINE.targets,
+        goal=0.012,
+        seeds=2,
+        test=test,
+        executor=executor,
     )
 
 

@@ -34,7 +34,10 @@ def read(tmp_path):
         *(CLEAN.replace("\n", end) for end in ("\r\n", "\r", "\n\n", ",\n", "\n,,,,\n")),
         *(CLEAN.replace(",", separator) for separator in (";", "\t", "|", ", ", " ; ")),
         *(CLEAN.replace("Paulo,", f"Paulo,{gap}") for gap in ("NA", "?", " ", "#N/A", "nan")),
-        *(title + CLEAN for title in ("Houses\n", "Houses,,\n,,\n", "Houses, 2024\n\n", "# a\n# b\n")),
+        *(
+            title + CLEAN
+            for title in ("Houses\n", "Houses,,\n,,\n", "Houses, 2024\n\n", "# a\n# b\n")
+        ),
         EUROPEAN,
         EUROPEAN.replace("1200", "1.200"),
         EUROPEAN.replace("1200", "1\xa0200").replace("-3", "−3"),
@@ -43,7 +46,7 @@ def read(tmp_path):
         CLEAN.replace("1.5", '"1,5"').replace("2.25", '"2,25"').replace("7.125", '"7,125"'),
         "".join('"' + line.replace(",", '","') + '"\n' for line in CLEAN.splitlines()),
         "".join("," + line + "\n" for line in CLEAN.splitlines()),
-        'size  città        price\n 1.5  Zürich   1200\n2.25  "São Paulo" NA\n-3 Köln 7.125 \n4\tKöln 8\n',
+        'size  città  price\n 1.5  Zürich 1200\n2.25  "São Paulo" NA\n-3 Köln 7.125 \n4\tKöln 8\n',
     ],
 )
 def test_every_form_reads_as_the_clean_file(read, content):
@@ -100,6 +103,7 @@ def test_layouts(read, content, options, expected):
         ("a,b\n1,2\n3\n4,5\n6,7\n", "line 3 has 1 cells"),
         ("a,b\n1,2\n3,4,5\n4,5\n6,7\n", "line 3 has 3 cells"),
         ('a,b\n1,x\n2,"y\n3,z\n', "line 3"),
+        ("a,b\nx,1\ny,2\nTotal,3\n", "line 4 is a total row"),
         ("a,a\n1,2\n", "two columns"),
         ("a,b\n", "no rows"),
         ("", "no rows"),
@@ -116,13 +120,25 @@ def test_fuzzed_files_give_a_table_or_a_message(read):
         data = bytearray(chance.choice([CLEAN, EUROPEAN, "1 2\n3 4\n", "a\n1\n"]).encode())
         for _ in range(chance.randint(1, 5)):
             place = chance.randrange(len(data) + 1)
-            data[place : place + chance.randint(0, 4)] = chance.choices(b',;\t "\n\r.-e1a#\0\xff', k=1)
+            data[place : place + chance.randint(0, 4)] = chance.choices(
+                b',;\t "\n\r.-e1a#\0\xff', k=1
+            )
         try:
             columns = read(bytes(data), header=chance.choice([None, None, True, False]))
         except ValueError as error:
             assert "table.csv: " in str(error)
-            assert any(word in str(error) for word in ("line", "no rows", "not text", "two columns"))
+            assert any(
+                word in str(error) for word in ("line", "no rows", "not text", "two columns")
+            )
         else:
             assert len({len(values) for values in columns.values()}) == 1
             n_read += 1
     assert n_read > 200
+
+
+@pytest.mark.parametrize("word", ["承尺潮隘", "👨\u200d🔧 ✅", "ë", "Ωμέγα", "€±§"])
+@pytest.mark.parametrize("n_rows", [2, 25, 400])
+def test_utf_8_is_never_garbled(read, word, n_rows):
+    words = [word if row % 3 == 0 else "female" for row in range(n_rows)]
+    content = "island,mass,sex\n" + "".join(f"Torgersen,39.1,{word}\n" for word in words)
+    assert read(content)["sex"].tolist() == words

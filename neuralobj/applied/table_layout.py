@@ -5,7 +5,8 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from contextlib import suppress
+from itertools import chain, islice
 from typing import NamedTuple
 
 from neuralobj.applied.table_cells import is_missing, looks_like_number
@@ -13,6 +14,7 @@ from neuralobj.applied.table_cells import is_missing, looks_like_number
 Row = tuple[int, list[str]]  # a line number and its cells
 
 _SAMPLE_ROWS = 200
+_END = "\uffff"  # no text holds this; it ends up inside a quote that is never closed
 _NO_DELIMITER = "\x1f"  # for a table of one column
 
 
@@ -28,15 +30,16 @@ def split_rows(text: str, delimiter: str, skip_lines: int = 0) -> Iterator[Row]:
     lines: Iterable[str] = islice(io.StringIO(text, newline=None), skip_lines, None)
     if delimiter == " ":
         lines = (line.replace("\t", " ").strip() for line in lines)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader(chain(lines, [_END]), delimiter=delimiter, skipinitialspace=True)
     line = skip_lines + 1
     try:
         for row in reader:
-            end = skip_lines + reader.line_num
-            if end > line and row[-1].endswith("\n"):
+            if row and row[-1].endswith(_END):
+                if row == [_END]:
+                    return
                 raise csv.Error("a quote is never closed")
             yield line, row
-            line = end + 1
+            line = skip_lines + reader.line_num + 1
     except csv.Error as error:
         raise ValueError(f"line {line} cannot be read: {error}") from None
 
@@ -46,7 +49,7 @@ def find_layout(
 ) -> Layout:
     text = text[:2_000_000]
     delimiter = delimiter or _find_delimiter(text, decimal, skip_lines)
-    rows = _sample(text, delimiter, skip_lines)
+    rows = list(_sample(text, delimiter, skip_lines))
     if not rows:
         raise ValueError("there are no rows of data")
     width = _usual_width(rows)
@@ -80,10 +83,9 @@ def _find_delimiter(text: str, decimal: str | None, skip_lines: int) -> str:
     """The one that splits the rows evenly and, among those, leaves the most numbers."""
     scores = {_NO_DELIMITER: (False, 0.0)}
     for delimiter in "\t;,| ":
-        try:
-            rows = _sample(text, delimiter, skip_lines)
-        except ValueError:
-            continue
+        rows: list[Row] = []
+        with suppress(ValueError):  # if this delimiter wins, the fault is reported later
+            rows.extend(_sample(text, delimiter, skip_lines))
         body = [row for _, row in rows[len(rows) // 2 :]]
         cells = [cell for row in body for cell in row if not is_missing(cell)]
         if not cells or 2 * sum(len(row) > 1 for row in body) <= len(body):
@@ -101,24 +103,24 @@ def _find_delimiter(text: str, decimal: str | None, skip_lines: int) -> str:
 
 def _commas_or_decimals(text: str, decimal: str | None, skip_lines: int) -> str:
     """Lines like 1,5 are two columns, or one with decimal commas."""
-    rows = _sample(text, _NO_DELIMITER, skip_lines)
-    cells = [row[0].strip() for _, row in rows]
-    if not all(is_missing(c) or re.fullmatch(r"[-+]?\d+(,\d+)?", c) for c in cells[1:]):
+    lines = {line: ",".join(row).strip() for line, row in _sample(text, ",", skip_lines)}
+    first, *rest = lines.values()
+    if not all(is_missing(cell) or re.fullmatch(r"[-+]?\d+(,\d+)?", cell) for cell in rest):
         return ","
-    if decimal == "," and ("," not in cells[0] or looks_like_number(cells[0])):
+    if decimal == "," and ("," not in first or looks_like_number(first)):
         return _NO_DELIMITER
-    if decimal is None and "," not in cells[0]:
-        line, row = next((line, row) for line, row in rows if "," in row[0])
+    if decimal is None and "," not in first:
+        line = next(line for line in lines if "," in lines[line])
         raise ValueError(
-            f"line {line}: {row[0]!r} could be one number or two: "
+            f"line {line}: {lines[line]!r} could be one number or two: "
             'set the decimal option to "," for one, or the delimiter option to "," for two'
         )
     return ","
 
 
-def _sample(text: str, delimiter: str, skip_lines: int) -> list[Row]:
+def _sample(text: str, delimiter: str, skip_lines: int) -> Iterator[Row]:
     rows = split_rows(text, delimiter, skip_lines)
-    return list(islice((row for row in rows if "".join(row[1]).strip()), _SAMPLE_ROWS))
+    return islice((row for row in rows if "".join(row[1]).strip()), _SAMPLE_ROWS)
 
 
 def _filled(row: list[str]) -> int:

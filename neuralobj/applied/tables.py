@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from neuralobj.applied.table_cells import parse_columns
 from neuralobj.applied.table_layout import Layout, find_layout, split_rows
 
+_SUMMARIES = ("total", "totals", "grand total", "sum")
+
 
 @attrs.frozen(eq=False, repr=False)
 class Table:
@@ -89,10 +91,11 @@ def _decode(data: bytes) -> str:
     from charset_normalizer import from_bytes
 
     encodings = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
-    match = from_bytes(data, cp_isolation=encodings, preemptive_behaviour=False).best()
-    if match is None:
+    matches = from_bytes(data, cp_isolation=encodings, preemptive_behaviour=False)
+    if not matches:
         raise ValueError("this is not text in UTF-8, UTF-16 or Windows-1252: save it as CSV")
-    return str(match)
+    # Any bytes pass for Windows-1252, but none are valid UTF-8 by accident.
+    return str(min(matches, key=lambda match: match.encoding != "utf_8"))
 
 
 def _read_cells(
@@ -123,6 +126,9 @@ def _read_cells(
         lines.append(line)
     if not lines:
         raise ValueError("there are no rows of data")
+    label = cells[-width].strip(" :").lower()
+    if label in _SUMMARIES and cells[::width].count(cells[-width]) == 1 < len(lines):
+        raise ValueError(f"line {lines[-1]} is a {label} row, not an observation: remove it")
 
     columns: dict[str, list[str]] = {}
     for place, name in enumerate(layout.names):

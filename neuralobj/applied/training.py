@@ -18,9 +18,14 @@ Pair = tuple[Array, Array]  # features and targets, not yet scaled
 
 def default_trainer(loss: Loss, epochs: int, decay: float | None = None) -> Trainer:
     """The settings were chosen by measuring; docs/benchmarks.md has the figures."""
-    trainer = BayesianRegularization(loss=loss, max_epochs=epochs, caution=4, estimate_every=3)
-    trainer.first_decay = decay or 0.01
-    return trainer
+    return BayesianRegularization(
+        loss=loss,
+        max_epochs=epochs,
+        damping=None,
+        first_decay=decay or 0.01,
+        caution=4,
+        estimate_every=3,
+    )
 
 
 def natural_loss(targets: Targets) -> Loss:

@@ -79,6 +79,8 @@ def model_inputs(table: Table, inputs: list[str], targets: list[str], lags: int)
     """The input columns. With lags: the targets and numeric inputs of the rows before each row."""
     if not lags:
         return table.select(inputs)
+    if lags >= len(table):
+        raise ValueError(f"{len(table)} rows are too few for {lags} lags")
     columns = {}
     for name in [*targets, *inputs]:
         values = table[name]

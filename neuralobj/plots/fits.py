@@ -61,6 +61,7 @@ def plot_neuron_shares(network: Network, inputs: ArrayLike, ax: Axes | None = No
     for index, share in enumerate((last.inputs * last.weights)[:, :-1].T):
         ax.plot(grid, share, lw=1, **line_style(index))
     ax.plot(grid, last.net_input, color=GREY, lw=3, label="their sum, plus the bias")
+    ax.margins(y=0.2)  # room for the legend
     ax.legend()
     return ax
 

@@ -1,5 +1,7 @@
 """The inside of a network, and of its Jacobian."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
@@ -46,6 +48,10 @@ def plot_network(network: Network, ax: Axes | None = None, colour_by: str | None
         reach = np.abs(states).max() or 1.0
         dots = ax.scatter(x, y, area, states, cmap=SIGNED, edgecolors="black", zorder=2)
         dots.set_clim(-reach, reach)
+        if max(network.sizes) <= 5:
+            for state, across, up in zip(states, x, y, strict=True):
+                above: Any = {"xytext": (0, 15), "textcoords": "offset points", "ha": "center"}
+                ax.annotate(f"{state:.3g}", (float(across), up), **above)
         ax.figure.colorbar(dots, ax=ax, label=f"neuron's {colour_by}", shrink=0.8)
 
     ax.set_xticks(range(len(heights)), ["inputs", *(f"L{d}" for d in range(len(network.layers)))])

@@ -64,5 +64,5 @@ def plot_line_search(search: LineSearch, line: Line | None = None, ax: Axes | No
         if np.all(np.abs(distances[:order] - distance) > 0.035 * distances.max()):  # room for it
             ax.annotate(str(order), (distance, value), (3, 7), textcoords="offset points")
     ax.margins(y=0.1)
-    ax.legend()
+    ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.16), ncols=2, frameon=False)
     return ax

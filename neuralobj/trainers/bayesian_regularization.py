@@ -21,7 +21,7 @@ from neuralobj.trainers.levenberg_marquardt import LevenbergMarquardt
 from neuralobj.trainers.posterior import Posterior
 from neuralobj.trainers.settings import unused
 from neuralobj.trainers.system import System
-from neuralobj.validation import count, non_negative, positive
+from neuralobj.validation import count, non_negative, optional, positive
 
 # A network that has not learnt yet makes the data look like noise, and a decay to match would
 # flatten it for good. So the decay starts small, and may grow only this much in an epoch.
@@ -38,7 +38,9 @@ class BayesianRegularization(LevenbergMarquardt):
                     effective weights, and overfit without them; `fit` uses 4
     """
 
-    first_decay: float = attrs.field(default=0.01, validator=positive)
+    # Bold first steps get a nearly linear network off its plateau before the decay can grow.
+    damping: float | None = attrs.field(default=0.001, validator=optional(non_negative))
+    first_decay: float = attrs.field(default=1e-5, validator=positive)
     estimate_every: int = attrs.field(default=1, validator=count())
     caution: float = attrs.field(default=0.0, validator=non_negative)
 

@@ -1,8 +1,9 @@
-"""Trainers that need a weights × weights matrix ask here before they take the memory."""
+"""Memory: trainers that need a weights × weights matrix ask here before they take it."""
 
 from typing import Any
 
 import attrs
+import numpy as np
 
 from neuralobj.validation import positive
 
@@ -21,3 +22,13 @@ def require_memory(n_numbers: float, what: str, limit: float) -> None:
             f"{limit / 1e9:.3g} GB: use a smaller network, or LBFGS or ScaledConjugateGradient, "
             "which need no matrix, or raise max_memory"
         )
+
+
+def keep_freed_memory() -> None:
+    """Have the C allocator reuse our temporary arrays, which makes an epoch up to 4 times faster.
+
+    glibc hands large freed blocks back to the system, and each new one must then be paged in. It
+    raises its idea of "large" to the biggest block that it has seen freed (see `man mallopt`).
+    This block is never touched, so it takes no real memory.
+    """
+    np.empty(30_000_000, dtype=np.uint8)

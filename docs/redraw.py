@@ -1,0 +1,24 @@
+"""Redraw the manual's figures by running the programs that make them.
+
+crossover.png comes from a benchmark, which takes minutes and needs scikit-learn.
+"""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+root = Path(__file__).resolve().parent.parent
+pages = [root / "README.md", *root.glob("docs/*.md")]
+text = "".join(page.read_text(encoding="utf-8") for page in pages)
+
+for name in sorted(set(re.findall(r"figures/(\w+)\.png", text))):
+    print(name, flush=True)
+    (program,) = root.glob(f"examples/**/{name}.py")
+    subprocess.run(
+        [sys.executable, program],
+        cwd=root / "docs" / "figures",
+        env={**os.environ, "MPLBACKEND": "Agg"},
+        check=True,
+    )

@@ -1,0 +1,85 @@
+"""Run every lesson, and every code block in the README and the docs."""
+
+import re
+import runpy
+import shlex
+import sys
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pytest
+from matplotlib.backend_bases import MouseEvent
+
+from neuralobj.__main__ import main
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(ROOT / "examples")
+    yield
+    plt.close("all")
+
+
+def lesson(name):
+    return runpy.run_path(str(ROOT / "examples" / name))
+
+
+@pytest.mark.parametrize(
+    "path", sorted(ROOT.glob("examples/[0-9]*.py")), ids=lambda path: path.stem
+)
+def test_lesson(path, monkeypatch, capsys):
+    monkeypatch.setattr(sys, "argv", [str(path)])
+    runpy.run_path(str(path), run_name="__main__")
+    assert "Look for:" in capsys.readouterr().out
+    assert Path(path.stem + ".png").stat().st_size > 10_000
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda path: path.stem)
+def test_page(page):
+    """Python blocks share one namespace. Of shell blocks, the neuralobj commands are run."""
+    text, namespace = page.read_text(encoding="utf-8"), {"__name__": "page"}
+    for language, code in re.findall(r"^```(\w+)\n(.*?)^```", text, re.S | re.M):
+        if language == "python":
+            exec(compile(code, page.name, "exec"), namespace)
+        for line in re.findall(r"^neuralobj (.*)", code, re.M) if language == "sh" else []:
+            assert main(shlex.split(line, comments=True)) == 0
+    for link in re.findall(r"\]\((?!http)([^)#]+)", text):
+        assert (page.parent / link).exists(), link
+
+
+def test_walking_forward_never_sees_the_future():
+    online = lesson("17_online_retraining.py")
+    series = online["changing_series"]()[:110]
+    changed = np.concatenate([series[:100], series[100:] + 50])
+    first, second = (online["walk_forward"](values)[0] for values in (series, changed))
+    for name in first:  # the last 9 guesses are for times 101 on, and may know of time 100
+        assert np.array_equal(first[name][:-9], second[name][:-9])
+        assert first[name][-9] != second[name][-9]
+
+
+def test_the_playground_answers_real_events():
+    playground = lesson("19_playground.py")["Playground"]()
+    canvas = playground.figure.canvas
+    canvas.draw()
+
+    def click(transform, point):
+        for name in ("button_press_event", "button_release_event"):
+            canvas.callbacks.process(name, MouseEvent(name, canvas, *transform.transform(point), 1))
+
+    click(playground.ax.transData, (1.0, 0.5))
+    assert playground.path[0] == pytest.approx([1.0, 0.5], abs=0.02)
+    click(playground.buttons["reset"].ax.transAxes, (0.5, 0.5))
+    click(playground.buttons["+1 epoch"].ax.transAxes, (0.5, 0.5))
+    (step,) = np.diff(playground.line.get_xydata(), axis=0)
+
+    click(playground.slider.ax.transData, (-1, 0.5))  # a tenth of the rate
+    assert np.diff(playground.path, axis=0)[0] == pytest.approx(step / 10, rel=0.05)
+    click(playground.choice.ax.transAxes, (0.15, 1 / 6))
+    click(playground.buttons["+10 epochs"].ax.transAxes, (0.5, 0.5))
+    assert playground.slider.label.get_text() == "damping"
+    assert playground.path[-1] == pytest.approx([0.8, -0.6], abs=1e-3)
