@@ -212,9 +212,20 @@ def test_effective_weights_on_a_linear_network(n_rows, n_inputs):
     eigenvalues = np.linalg.eigvalsh(design.T @ design)
     gamma = np.sum(beta * eigenvalues / (beta * eigenvalues + alpha))
     assert history["effective_weights"][-1] == pytest.approx(gamma, rel=1e-4)
-    assert history["alpha"][-1] == pytest.approx(
-        gamma / (2 * network.weights @ network.weights), 0.01
-    )
+
+
+def test_alpha_and_beta_settle_where_the_evidence_is_highest():
+    network, inputs, targets, design = linear_case()
+    history = BayesianRegularization(max_epochs=60).train(network, inputs, targets)
+
+    def evidence(alpha, beta):
+        covariance = design @ design.T / (2 * alpha) + np.eye(40) / (2 * beta)
+        return -np.linalg.slogdet(covariance)[1] - targets @ np.linalg.solve(covariance, targets)
+
+    alpha, beta = history["alpha"][-1], history["beta"][-1]
+    for factor in (0.98, 1.02):
+        assert evidence(alpha, beta) > evidence(factor * alpha, beta)
+        assert evidence(alpha, beta) > evidence(alpha, factor * beta)
 
 
 @pytest.mark.parametrize("initializer", INITIALIZERS)

@@ -10,6 +10,8 @@ from neuralobj.trainers.levenberg_marquardt import LevenbergMarquardt
 from neuralobj.trainers.line_searches import Line, LineSearch
 from neuralobj.trainers.system import System
 
+_TAG = {"facecolor": "white", "edgecolor": "none", "pad": 1.5}
+
 
 def plot_lm_step(surface: Surface, start: ArrayLike, ax: Axes | None = None) -> Axes:
     """Where the step lands for every damping: from Gauss-Newton's, round to the gradient's."""
@@ -39,7 +41,7 @@ def plot_lm_step(surface: Surface, start: ArrayLike, ax: Axes | None = None) -> 
         if min(np.linalg.norm(point - other) for other in marked) > 0.1 * np.linalg.norm(full):
             marked.append(point)
             ax.plot(*point, "o", color=GREEN)
-            ax.annotate(f"μ = {damping:g}", point, (7, 4), textcoords="offset points")
+            ax.annotate(f"μ = {damping:g}", point, (8, 4), textcoords="offset points", bbox=_TAG)
     ax.plot(*origin, "*", color=BLACK, markersize=12)
     ax.set_aspect("equal")  # or the gradient would not cross the contours at a right angle
     ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.16), ncols=2, frameon=False)
@@ -61,7 +63,7 @@ def plot_line_search(search: LineSearch, line: Line | None = None, ax: Axes | No
     ax.axvline(search.distance, color=GREEN, ls="--", label="distance chosen")
 
     for order, (distance, value) in enumerate(zip(distances, values, strict=True)):
-        if np.all(np.abs(distances[:order] - distance) > 0.035 * distances.max()):  # room for it
+        if np.all(np.abs(distances[:order] - distance) > 0.05 * distances.max()):  # room for it
             ax.annotate(str(order), (distance, value), (3, 7), textcoords="offset points")
     ax.margins(y=0.1)
     ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.16), ncols=2, frameon=False)

@@ -48,7 +48,7 @@ class Backpropagation(Trainer):
                     # The same passes over every row, which the run has made for its history.
                     self.take_step(network, objective.gradient())
                     continue
-                for row in self.batches(self.batch_size):
+                for row in self.batches(self.batch_size):  # one row, or a mini-batch
                     network.forward(row.inputs)
                     self.backpropagate(network, objective.error(network, row))
                     self.take_step(network, objective.batch_gradient(network, row))

@@ -66,13 +66,12 @@ class LevenbergMarquardt(Backpropagation):
         self, network: Network, inputs: ArrayLike, targets: ArrayLike, **options: Any
     ) -> History:
         with Run(self, network, inputs, targets, **options) as run:
+            rows_at_once = self.rows_at_once or rows_per_jacobian(network)
             for _ in run.epochs():
                 system = smaller_system(run.objective, self.max_memory, damped=self.damping != 0)
-                for row in run.objective.rows.blocks(
-                    self.rows_at_once or rows_per_jacobian(network)
-                ):
-                    jacobian = self.build_jacobian(network, row.inputs)
-                    system.add(jacobian, row)
+                for row in run.objective.rows.blocks(rows_at_once):  # one row, or a block of them
+                    jacobian = self.build_jacobian(network, row.inputs)  # forward, then backward
+                    system.add(jacobian, row)  # to JᵀJ and Jᵀe
                 self.update_weights(network, system)
         return run.history
 

@@ -87,7 +87,7 @@ class Run:
         try:
             epoch = history.epochs
             if self._validation is not None and history.loss.size:
-                epoch = history.best_epoch = min(self._best_epoch, epoch)
+                epoch = history.best_epoch = self._best_epoch
             self.network.weights = self._finished[epoch]
 
             if isinstance(exception, Stop):
