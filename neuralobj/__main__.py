@@ -5,6 +5,7 @@ import io
 import os
 import re
 import sys
+import warnings
 from collections.abc import Sequence
 from typing import NoReturn
 
@@ -17,7 +18,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding="utf-8")  # labels must survive any locale
     options = _parser().parse_args(arguments)
     try:
-        options.run(options)
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", UserWarning)
+            options.run(options)
+        for message in list(dict.fromkeys(str(warning.message) for warning in caught))[:5]:
+            print(f"Warning: {message}", file=sys.stderr)
         sys.stdout.flush()
     except BrokenPipeError:  # as in `neuralobj predict ... | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -40,7 +45,8 @@ def _one_line(error: Exception) -> str:
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        self.exit(2, f"{self.prog}: {message} (see --help)\n")
+        hint = "files come before the options" if "required: data" in message else "see --help"
+        self.exit(2, f"{self.prog}: {message} ({hint})\n")
 
 
 def _whole_number(text: str) -> int:
@@ -80,7 +86,11 @@ def _parser() -> argparse.ArgumentParser:
         "--lags", type=_whole_number, default=0, help="predict from this many earlier rows"
     )
     fit.add_argument(
-        "--hidden", type=_whole_number, nargs="+", default=[20], help="neurons per layer"
+        "--hidden",
+        type=_whole_number,
+        nargs="+",
+        default=[20],
+        help="neurons per layer; 0 is linear",
     )
     fit.add_argument("--seed", type=_whole_number, default=0)
     fit.add_argument("--save", metavar="FILE", help="where to write the model")
@@ -97,6 +107,8 @@ def _parser() -> argparse.ArgumentParser:
         doubts.add_argument("--delimiter", help='one character, or "tab"')
         doubts.add_argument("--decimal", choices=[".", ","], metavar="MARK", help=". or ,")
         doubts.add_argument("--header", choices=["yes", "no"], help="is the first row names?")
+        doubts.add_argument("--na-is-text", action="store_true", help="NA is a category")
+        doubts.add_argument("--time", metavar="COLUMN", help='what orders the rows, or "rows"')
         doubts.add_argument("--skip-lines", type=_whole_number, default=0, metavar="N")
     return parser
 

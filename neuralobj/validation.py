@@ -55,7 +55,7 @@ def as_numbers(values: Any, name: str) -> Array:
         if array.dtype.kind in "mM" or not is_number(cell):
             raise ValueError(
                 f"{name} holds {cell!r} in row {place[0]}, which is not a real number: "
-                "convert it or drop the row (neuralobj.fit takes text columns)"
+                "convert its column to numbers, or leave it out"
             )
     return array.astype(float)
 

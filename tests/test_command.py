@@ -23,7 +23,8 @@ def run(tmp_path, monkeypatch, capsys):
         except SystemExit as exit:
             status = exit.code
         out, err = capsys.readouterr()
-        assert (bool(status), len(err.splitlines())) == (fails, fails), err
+        complaints = [line for line in err.splitlines() if not line.startswith("Warning: ")]
+        assert (bool(status), len(complaints)) == (fails, fails), err
         return err if fails else out
 
     return run
@@ -93,7 +94,10 @@ def test_separate_files_without_headers(run):
     assert "has 60" in run("fit x.txt houses.csv", fails=True)
 
 
-@pytest.mark.parametrize("form", ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y %H:%M", "%d-%b-%y"])
+@pytest.mark.parametrize(
+    "form",
+    ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y %H:%M", "%d-%b-%y", "%Y-%m-%d %H:%M:%S UTC", "%a, %d %b %Y"],
+)
 @pytest.mark.parametrize("order", ["forward", "backward", "shuffled"])
 def test_dated_rows_are_put_in_order(run, form, order):
     series().to_csv("clean.csv", index=False)
@@ -139,7 +143,7 @@ def test_dated_rows_are_held_out_last_even_without_lags(run):
         ("fit houses.csv --target cost", "'cost' names no column.*Price"),
         ("fit houses.csv --target rooms", "--task"),
         ("fit houses.csv --target price --inputs price", "is a target"),
-        ("fit houses.csv --target price --hidden 0", "whole number"),
+        ("fit --target price houses.csv", "files come before"),
         ("fit houses.csv --target price --lags -1", "whole number"),
         ("fit houses.csv --target price --lags 1000000000", "too few"),
         ("fit houses.csv --target kind --lags 1", "holds text"),
@@ -156,3 +160,24 @@ def test_mistakes_get_one_line(run, line, message):
 def test_python_dash_m():
     done = subprocess.run([sys.executable, "-m", "neuralobj", "--help"], capture_output=True)
     assert done.returncode == 0 and b"predict" in done.stdout
+
+
+def test_doubt_about_time_is_settled_by_an_option(run):
+    data = series().assign(born=series()["when"].to_numpy()[::-1])
+    data.to_csv("two.csv", index=False)
+    line = "fit two.csv --target level --lags 2 --hidden 0"
+    assert "when and born" in run(line, fails=True)
+    assert "in order of when" in run(line + " --time WHEN")
+
+    data.astype(str).replace("2024-01-09", "unknown").drop(columns="born").to_csv(
+        "two.csv", index=False
+    )
+    assert "'unknown' in data row 9" in run(line, fails=True)
+    assert "in order of the file" in run(line + " --time rows")
+
+
+def test_years_and_months_date_the_rows_together(run):
+    data = series()[["level"]].assign(year=2000 + np.arange(80) // 12, month=np.arange(80) % 12 + 1)
+    data.sort_values(["year", "month"], ascending=[False, True]).to_csv("ym.csv", index=False)
+    out = run("fit ym.csv --target level --lags 2 --hidden 0 --ignore year month")
+    assert score(out, "linear fit") < 1e-4

@@ -92,6 +92,7 @@ def test_classifiers_return_the_original_labels(labels):
         ({"a": [1, "oops"]}, [0.5, 1], "mixes numbers"),
         ({"a": ["x", None]}, [0.5, 1], "needs text in row 1"),
         ({"a": [*map(str, range(12)), "oops"]}, np.arange(13), "numbers as text.*oops"),
+        ({"a": ["1", "2", "3", "oops"]}, [0.5, 1, 2, 3], "numbers as text.*oops"),
         ({"a": [f"id{n}" for n in range(30)]}, np.arange(30), "identifier"),
         ({"a": pd.date_range("2020", periods=2)}, [0.5, 1], "not a real number"),
     ],
@@ -227,3 +228,46 @@ def test_forecasts_feed_back_their_own_predictions():
     wave = np.sin(np.arange(70) / 3)
     model = nn.fit(*nn.lagged_rows(wave[:60], 2), hidden=())
     assert_allclose(nn.forecast(model, wave[:60], 10), wave[60:], atol=1e-4)
+
+
+def test_an_update_recovers_from_a_window_of_pure_noise():
+    random = np.random.default_rng(0)
+    inputs = random.normal(size=(200, 3))
+    with pytest.warns(UserWarning, match="no pattern"):
+        model = nn.fit(inputs, random.normal(size=200), n_networks=2)
+    targets = np.sin(2 * inputs[:, 0]) * inputs[:, 1]
+    for _ in range(8):
+        model.update(inputs, targets)
+    assert nn.r_squared(model.predict(inputs), targets) > 0.98
+
+
+def test_xor_is_not_taken_for_noise():
+    xor = nn.xor()
+    with pytest.warns(UserWarning, match="only reproduces"):
+        model = nn.fit(xor.inputs, xor.targets, task="classification")
+    assert model.predict_proba(xor.inputs)[range(4), [0, 1, 1, 0]].min() > 0.9
+
+
+def test_a_code_for_missing_is_pointed_out_and_a_robust_loss_survives_it():
+    inputs = np.random.default_rng(0).normal(size=(300, 2))
+    targets = np.r_[-9999, inputs[1:].sum(axis=1)]
+    with pytest.warns(UserWarning) as caught:
+        nn.fit(inputs, targets, hidden=2)
+    assert "-9999" in str(caught[0].message)
+    model = nn.fit(inputs, targets, trainer=nn.BayesianRegularization(loss="huber", max_epochs=80))
+    assert np.median(np.abs(model.predict(inputs) - inputs.sum(axis=1))) < 0.1
+
+
+def test_many_classes_and_inputs_get_a_trainer_without_a_matrix():
+    random, labels = np.random.default_rng(0), np.arange(900) % 12
+    inputs = random.normal(size=(12, 40))[labels] + random.normal(size=(900, 40))
+    model = nn.fit(inputs[:600], pd.Series(labels[:600], dtype="category"))
+    assert model.history.trainer_name == "LBFGS"
+    assert np.mean(model.predict(inputs[600:]) == labels[600:]) > 0.95
+
+
+def test_pandas_categories_are_categories():
+    data = pd.DataFrame({"code": pd.Categorical([1, 2, 30] * 10)})
+    model = nn.fit(data, [0.5, 9.5, 2.5] * 10, hidden=())
+    assert model.feature_names == ["code=1", "code=2", "code=30"]
+    assert_allclose(model.predict([{"code": 2}, {"code": 30}]), [9.5, 2.5], atol=1e-3)

@@ -76,6 +76,7 @@ def test_every_form_reads_as_the_clean_file(read, content):
         ("2019,2020\n1,2\n", {"header": True}, {"2019": [1], "2020": [2]}),
         ("a,b\nc,d\n", {"header": False}, {"x1": ["a", "c"], "x2": ["b", "d"]}),
         ("a,b\n3,1\n5more,2\n", {"text_columns": ["a"]}, {"a": ["3", "5more"], "b": [1, 2]}),
+        ("a,b\nNA,1\nEU,NA\n", {"na_is_text": True}, {"a": ["NA", "EU"], "b": [1, np.nan]}),
         ("a\n1\n\n3\n\n", {"keep_gaps": True}, {"a": [1, np.nan, 3]}),
     ],
 )
@@ -104,6 +105,7 @@ def test_layouts(read, content, options, expected):
         ("a,b\n1,2\n3,4,5\n4,5\n6,7\n", "line 3 has 3 cells"),
         ('a,b\n1,x\n2,"y\n3,z\n', "line 3"),
         ("a,b\nx,1\ny,2\nTotal,3\n", "line 4 is a total row"),
+        ("a,b\n1,1.5\n2,2.5\n3,-\n4,-\n5,-\n", "line 4: '-'"),
         ("a,a\n1,2\n", "two columns"),
         ("a,b\n", "no rows"),
         ("", "no rows"),

@@ -29,7 +29,14 @@ class Encoder:
     @classmethod
     def fit(cls, inputs: Any) -> "Encoder":
         columns, is_named = as_columns(inputs, "inputs")
-        return cls({name: _categories(name, values) for name, values in columns.items()}, is_named)
+        declared = declared_categories(inputs)
+        categories = {
+            name: _categories(name, values, name in declared)
+            if name in declared or is_text(values)
+            else None
+            for name, values in columns.items()
+        }
+        return cls(categories, is_named)
 
     @property
     def features(self) -> list[tuple[str, str | None]]:
@@ -77,6 +84,8 @@ class Encoder:
 
 def as_columns(data: Any, what: str, width: int | None = None) -> tuple[Columns, bool]:
     """Split a table, DataFrame, dict or array into columns, and say whether they had names."""
+    if isinstance(data, list) and data and all(isinstance(row, Mapping) for row in data):
+        data = {name: [row.get(name) for row in data] for name in data[0]}
     if isinstance(data, Table):
         columns, is_named = data.columns, data.has_header
     elif _is_series(data):
@@ -110,32 +119,44 @@ def is_text(values: NDArray[Any]) -> bool:
     return values.dtype.kind in "UT"
 
 
+def declared_categories(data: Any) -> list[str]:
+    """The columns that are categories whatever they look like: a table's text, or pandas' own."""
+    if isinstance(data, Table):
+        return [name for name, values in data.columns.items() if values.dtype == object]
+    if str(getattr(data, "dtype", "")) == "category":
+        return list(as_columns(data, "data")[0])
+    dtypes = data.dtypes.items() if hasattr(data, "columns") and hasattr(data, "iloc") else []
+    return [str(name) for name, dtype in dtypes if str(dtype) == "category"]
+
+
 def texts(name: str, values: NDArray[Any]) -> list[str]:
-    """The cells of a text column, refusing missing ones and stray numbers."""
-    cells = values.tolist()
+    """A column of categories as text, refusing missing cells and a mix of numbers and words."""
+    cells, has_words = values.tolist(), is_text(values)
     for row, cell in enumerate(cells):
         if isinstance(cell, str) and cell:
             continue
-        if is_number(cell) and cell == cell and is_text(values):
+        if cell is None or str(cell) in ("", "nan", "<NA>", "NaT"):
+            raise ValueError(
+                f"column {name!r} needs text in row {row}, not {cell!r}: fill it or drop it"
+            )
+        if has_words:
             word = next(place for place, other in enumerate(cells) if isinstance(other, str))
             raise ValueError(
                 f"column {name!r} mixes numbers ({cell!r} in row {row}) with text "
                 f"({cells[word]!r} in row {word}): make it all one or the other"
             )
-        raise ValueError(
-            f"column {name!r} needs text in row {row}, not {cell!r}: fill it or drop it"
-        )
-    return cells
+    return cells if has_words else [str(cell).removesuffix(".0") for cell in cells]
 
 
-def _categories(name: str, values: NDArray[Any]) -> list[str] | None:
-    if not is_text(values):
-        return None
+def _categories(name: str, values: NDArray[Any], is_declared: bool) -> list[str]:
     categories = sorted(set(texts(name, values)))
     words = [category for category in categories if not looks_like_number(category)]
-    if len(categories) > 10 and 2 * len(words) < len(categories):
+    if not is_declared and 2 * len(words) < len(categories):
         stray = f", and also {words[0]!r}" if words else ""
-        raise ValueError(f"column {name!r} holds numbers as text{stray}: convert it to numbers")
+        raise ValueError(
+            f"column {name!r} holds numbers as text{stray}: convert it to numbers or, if they are "
+            "categories, declare them with pandas' astype(\"category\") or read_table's text_columns"
+        )
     if len(categories) > MAX_CATEGORIES or len(categories) == len(values) > 20:
         raise ValueError(
             f"column {name!r} has {len(categories)} different texts, like an identifier or a date: "

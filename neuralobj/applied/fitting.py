@@ -1,11 +1,13 @@
 """`fit`: from raw data to a model, with the scaling and the guard against overfitting seen to."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from neuralobj.activations import Activation
+from neuralobj.applied.alerts import TOO_FEW_TO_JUDGE, is_flat, warn_if_unproven, warn_of_outliers
 from neuralobj.applied.committee import Committee
 from neuralobj.applied.encoding import Encoder
 from neuralobj.applied.model import Model
@@ -13,17 +15,22 @@ from neuralobj.applied.scaling import StandardScaler, is_constant
 from neuralobj.applied.targets import Targets
 from neuralobj.applied.training import (
     Pair,
+    Trained,
     default_trainer,
     natural_loss,
     train_committee,
+    typical,
     with_loss,
 )
-from neuralobj.losses import BinaryCrossEntropy, CrossEntropy, Loss, Poisson
+from neuralobj.losses import BinaryCrossEntropy, CrossEntropy, Loss, MeanSquaredError, Poisson
 from neuralobj.network import Network
 from neuralobj.trainers.bayesian_regularization import BayesianRegularization
+from neuralobj.trainers.lbfgs import LBFGS
+from neuralobj.trainers.levenberg_marquardt import LevenbergMarquardt
 from neuralobj.trainers.trainer import Trainer
 from neuralobj.validation import Array, require_count, require_same_length
 
+_MOST_WORK_PER_ROW = 2e6  # multiplications for JᵀJ: about 1400 weights, with one output
 _OUTPUT_ACTIVATIONS: dict[type, str] = {
     BinaryCrossEntropy: "logistic",
     CrossEntropy: "softmax",
@@ -58,29 +65,79 @@ def fit(
     require_same_length(features, wanted, "targets")
     if len(features) < 2:
         raise ValueError("inputs has one sample, and a fit needs at least two rows")
-    if n_networks is None:
-        n_networks = 4 if trainer is None else 1
+    n_networks = (4 if trainer is None else 1) if n_networks is None else n_networks
     require_count(n_networks, "n_networks")
-    trainer = with_loss(trainer or default_trainer(natural_loss(kind), 80), kind)
+    layers = np.atleast_1d(np.array(hidden, object))
+    for size in layers:
+        require_count(size, "each layer of hidden")
+    sizes = [features.shape[1], *layers, wanted.shape[1]]
 
-    random = np.random.default_rng(seed)
+    is_default = trainer is None
+    trainer = with_loss(trainer or _default_for(sizes, len(wanted), natural_loss(kind)), kind)
     if validation_fraction is None:
         validation_fraction = 0 if isinstance(trainer, BayesianRegularization) else 0.15
+    random = np.random.default_rng(seed)
     rows, validation = _hold_out(features, wanted, validation_fraction, random)
+    warn_of_outliers(features, [name for name, _ in encoder.features])
+    if type(trainer.loss) is MeanSquaredError:
+        warn_of_outliers(wanted, kind.names)
 
-    sizes = [features.shape[1], *np.atleast_1d(np.array(hidden, object)), wanted.shape[1]]
-    output = _OUTPUT_ACTIVATIONS.get(type(trainer.loss), "linear")
+    start = partial(
+        _new_committee, sizes, activation, n_networks, encoder, trainer.loss, rows, random
+    )
+    committee = start()
+    trained = train_committee(committee, [trainer] * n_networks, rows, validation)
+    if is_default and is_flat(committee, rows):
+        if isinstance(trainer, BayesianRegularization):
+            committee = start()
+            trained = _second_try(committee, trainer, rows, validation)
+        warn_if_unproven(committee, rows)
+    histories, decays, uncertainty = trained
+    return Model(encoder, kind, committee, trainer.loss, decays, uncertainty, histories=histories)
+
+
+def _default_for(sizes: list[int], n_rows: int, loss: Loss) -> Trainer:
+    """Bayesian regularisation, unless many inputs or classes would make it take minutes."""
+    n_weights, height = Network(sizes, seed=0).n_weights, n_rows * sizes[-1]
+    if sizes[-1] * n_weights * min(n_weights, height) <= _MOST_WORK_PER_ROW or height <= 500:
+        return default_trainer(loss, 80)
+    return LBFGS(loss=loss, weight_decay=0.1 / height, max_epochs=500, patience=50)
+
+
+def _second_try(
+    committee: Committee, trainer: BayesianRegularization, rows: Pair, validation: Pair | None
+) -> Trained:
+    """A pattern that shows only once it is nearly learnt, such as a spiral, passes for noise.
+
+    So learn first, and only then ask the evidence, which flattens real noise again.
+    """
+    targets, count = rows[1], len(committee.networks)
+    trainer.first_decay = 1e-4
+    decay = trainer.first_decay / len(targets)
+    learner = LevenbergMarquardt(loss=trainer.loss, weight_decay=decay, max_epochs=200)
+    histories, decays, uncertainty = train_committee(committee, [learner] * count, rows)
+    if len(targets) > TOO_FEW_TO_JUDGE:
+        return train_committee(committee, [trainer] * count, rows, validation)
+    # The evidence would call even XOR noise. Keep the fit, with intervals as wide as the targets.
+    return histories, decays, uncertainty and uncertainty.at_least(targets - targets.mean(axis=0))
+
+
+def _new_committee(
+    sizes: list[int],
+    activation: str | Activation,
+    n_networks: int,
+    encoder: Encoder,
+    loss: Loss,
+    rows: Pair,
+    random: np.random.Generator,
+) -> Committee:
+    features, targets = rows
+    output = _OUTPUT_ACTIVATIONS.get(type(loss), "linear")
     networks = [Network(sizes, activation, output, seed=random) for _ in range(n_networks)]
     for network in networks:  # what never varied can teach nothing, and must not matter later
-        network.layers[0].weights[:, :-1][:, is_constant(rows[0])] = 0
-        network.layers[-1].weights[is_constant(rows[1])] = 0
-    committee = Committee(
-        networks, _input_scaler(rows[0], encoder), _target_scaler(rows[1], trainer.loss)
-    )
-    histories, decays, uncertainty = train_committee(
-        committee, [trainer] * n_networks, rows, validation
-    )
-    return Model(encoder, kind, committee, trainer.loss, decays, uncertainty, histories=histories)
+        network.layers[0].weights[:, :-1][:, is_constant(features)] = 0
+        network.layers[-1].weights[is_constant(targets)] = 0
+    return Committee(networks, _input_scaler(features, encoder), _target_scaler(targets, loss))
 
 
 def _hold_out(
@@ -107,4 +164,4 @@ def _target_scaler(targets: Array, loss: Loss) -> StandardScaler:
         return StandardScaler(zeros, zeros + 1)
     if isinstance(loss, Poisson):  # counts must stay positive, so they are not centred
         return StandardScaler(zeros, np.where(targets.any(axis=0), np.abs(targets).mean(axis=0), 1))
-    return StandardScaler.fit(targets)
+    return StandardScaler.fit(typical(targets, loss))

@@ -12,7 +12,7 @@ from neuralobj.applied.export import python_source
 from neuralobj.applied.files import FilePath, read_file, write_file
 from neuralobj.applied.model_files import describe_model, rebuild_parts
 from neuralobj.applied.targets import Targets
-from neuralobj.applied.training import default_trainer, train_committee, with_loss
+from neuralobj.applied.training import revive, train_committee, typical, update_trainer, with_loss
 from neuralobj.applied.uncertainty import Uncertainty
 from neuralobj.losses import Loss
 from neuralobj.network import Network
@@ -40,9 +40,11 @@ class Model:
         return self.committee.networks
 
     @property
-    def history(self) -> History | None:
+    def history(self) -> History:
         """The first network's, in the targets' units."""
-        return self.histories[0] if self.histories else None
+        if not self.histories:
+            raise AttributeError("a model file keeps no history: fit or update to get one")
+        return self.histories[0]
 
     @property
     def input_names(self) -> list[str]:
@@ -116,13 +118,17 @@ class Model:
         if trainer is not None:
             trainers = [with_loss(trainer, self.targets)] * len(self.networks)
         elif self.loss is not None:
-            trainers = [default_trainer(self.loss, epochs, decay) for decay in self.decays]
+            trainers = [update_trainer(self.loss, epochs, decay) for decay in self.decays]
         else:
             raise ValueError(
                 "this model was fitted with a loss of your own: pass a trainer with it"
             )
 
-        committee = self.committee.rescaled(features, wanted, self.encoder.is_indicator)
+        usual = typical(wanted, trainers[0].loss)
+        committee = self.committee.rescaled(features, usual, self.encoder.is_indicator)
+        if trainers[0].max_epochs:
+            for network in committee.networks:
+                revive(network)
         trained = train_committee(committee, trainers, (features, wanted))
         self.committee, (self.histories, self.decays, self.uncertainty) = committee, trained
         return self

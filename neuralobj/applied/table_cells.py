@@ -45,6 +45,7 @@ def parse_columns(
     decimal: str | None,
     delimiter: str,
     text_columns: Collection[str],
+    na_is_text: bool,
 ) -> dict[str, NDArray[Any]]:
     numeric = [n for n, column in cells.items() if n not in text_columns and _is_numeric(column)]
     marks = {name: decimal or _proven_mark(cells[name]) for name in numeric}
@@ -56,7 +57,9 @@ def parse_columns(
             mark = marks[name] or _assumed_mark(column, lines, in_file, delimiter)
             columns[name] = _numbers(name, column, lines, mark)
         else:
-            clean = {cell: "" if is_missing(cell) else cell.strip() for cell in set(column)}
+            clean = {cell: cell.strip() for cell in set(column)}
+            if not na_is_text:
+                clean.update(dict.fromkeys(filter(is_missing, clean), ""))
             columns[name] = np.array([clean[cell] for cell in column], dtype=object)
     return columns
 
@@ -65,7 +68,9 @@ def _is_numeric(column: list[str]) -> bool:
     """At least half numbers, judged on cells from all the way down. The rest are then mistakes."""
     present = [cell for cell in column[:: max(1, len(column) // 1000)] if not is_missing(cell)]
     present = present or [cell for cell in column if not is_missing(cell)]
-    return 2 * sum(map(looks_like_number, present)) >= len(present)
+    numbers = list(filter(looks_like_number, present))
+    # A placeholder such as "-" may fill most rows, but it is still only one of the values.
+    return 2 * len(numbers) >= len(present) or 2 * len(set(numbers)) > len(set(present))
 
 
 def _proven_mark(column: list[str]) -> str | None:

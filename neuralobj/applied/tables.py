@@ -58,6 +58,7 @@ def read_table(
     header: bool | None = None,
     skip_lines: int = 0,
     text_columns: Collection[str] | Callable[[str], bool] = (),
+    na_is_text: bool = False,
     keep_gaps: bool = False,
 ) -> Table:
     """Read a text table. The options are for files that leave room for doubt.
@@ -67,6 +68,7 @@ def read_table(
     header        whether the first row holds names; without them, columns are x1, x2, ...
     skip_lines    lines to pass over at the top
     text_columns  columns to keep as text, however they look: names, or a test of the name
+    na_is_text    in text columns, only an empty cell is missing: NA may be North America
     keep_gaps     keep an empty row above the last as a row of missing values, as a series needs
     """
     if decimal not in (None, ".", ","):
@@ -81,7 +83,7 @@ def read_table(
         kept = [kept] if isinstance(kept, str) else kept
         if unknown := [name for name in kept if name not in cells]:
             raise ValueError(f"text_columns names {unknown[0]!r}, but there is no such column")
-        columns = parse_columns(cells, lines, decimal, layout.delimiter, kept)
+        columns = parse_columns(cells, lines, decimal, layout.delimiter, kept, na_is_text)
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
     return Table(columns, layout.has_header)

@@ -6,9 +6,17 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from neuralobj.applied.encoding import MAX_CATEGORIES, Columns, Encoder, as_columns, is_text, texts
+from neuralobj.applied.encoding import (
+    MAX_CATEGORIES,
+    Columns,
+    Encoder,
+    as_columns,
+    declared_categories,
+    is_text,
+    texts,
+)
 from neuralobj.applied.tables import Table
-from neuralobj.validation import Array, as_rows, look_up
+from neuralobj.validation import Array, as_rows, is_number, look_up
 
 _MOST_CLASS_CODES = 10
 
@@ -28,7 +36,7 @@ class Targets:
             names = [f"y{place + 1}" for place in range(len(columns))]
         is_flat = not hasattr(targets, "columns") and np.ndim(targets) == 1
         if task is None:
-            task = _obvious_task(columns)
+            task = "classification" if declared_categories(targets) else _obvious_task(columns)
         if not look_up(task, {"regression": False, "classification": True}, "task"):
             return cls(names, is_named, is_flat)
 
@@ -77,7 +85,7 @@ def _labels(columns: Columns) -> NDArray[Any]:
     if len(columns) > 1:
         raise ValueError("a classifier takes one column of labels: fit a model for each target")
     ((name, values),) = columns.items()
-    if is_text(values):
+    if not all(map(is_number, values.tolist())):
         return np.array(texts(name, values))
     as_rows(values, "targets", 1)
     return np.array(values.tolist())

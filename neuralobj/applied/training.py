@@ -1,19 +1,33 @@
 """How a committee is trained, at its first fit and at each update."""
 
 import copy
+import zlib
 from typing import Any
+
+import numpy as np
 
 from neuralobj.activations import Linear
 from neuralobj.applied.committee import Committee
+from neuralobj.applied.scaling import is_constant
 from neuralobj.applied.targets import Targets
 from neuralobj.applied.uncertainty import Uncertainty
-from neuralobj.losses import BinaryCrossEntropy, CrossEntropy, Loss, MeanSquaredError
+from neuralobj.losses import (
+    BinaryCrossEntropy,
+    CrossEntropy,
+    Huber,
+    LogCosh,
+    Loss,
+    MeanAbsoluteError,
+    MeanSquaredError,
+)
+from neuralobj.network import Network
 from neuralobj.trainers.bayesian_regularization import BayesianRegularization
 from neuralobj.trainers.history import History, StopReason
 from neuralobj.trainers.trainer import Trainer
 from neuralobj.validation import Array
 
 Pair = tuple[Array, Array]  # features and targets, not yet scaled
+Trained = tuple[list[History], list[float | None], Uncertainty | None]  # the middle one is α/β
 
 
 def default_trainer(loss: Loss, epochs: int, decay: float | None = None) -> Trainer:
@@ -23,9 +37,36 @@ def default_trainer(loss: Loss, epochs: int, decay: float | None = None) -> Trai
         max_epochs=epochs,
         damping=None,
         first_decay=decay or 0.01,
-        caution=4,
+        caution=1 if loss.reads_net_input else 4,
         estimate_every=3,
     )
+
+
+def update_trainer(loss: Loss, epochs: int, last_decay: float | None) -> Trainer:
+    """A window of pure noise leaves a huge decay, under which the next could teach nothing."""
+    return default_trainer(loss, epochs, last_decay and min(last_decay, 1.0))
+
+
+def typical(targets: Array, loss: Loss) -> Array:
+    """The targets to scale by. A robust loss ignores outliers, so its scaling must too."""
+    if not isinstance(loss, Huber | LogCosh | MeanAbsoluteError):
+        return targets
+    clipped = np.clip(targets, *np.percentile(targets, [5, 95], axis=0))
+    return np.where(is_constant(clipped), targets, clipped)
+
+
+def revive(network: Network) -> None:
+    """Give fresh weights to the hidden neurons that decay has switched off.
+
+    With no weights in or out, such a neuron has no gradient, and could never learn again. Its
+    outgoing weights stay 0, so the function is kept.
+    """
+    fresh = Network(network.sizes, seed=zlib.crc32(network.weights.tobytes()))
+    is_off = [np.abs(above.weights[:, :-1]).max(axis=0) < 1e-3 for above in network.layers[1:]]
+    for above, off in zip(network.layers[1:], is_off, strict=True):
+        above.weights[:, :-1][:, off] = 0
+    for layer, new, off in zip(network.layers, fresh.layers, is_off, strict=False):
+        layer.weights[off] = new.weights[off]
 
 
 def natural_loss(targets: Targets) -> Loss:
@@ -51,7 +92,7 @@ def with_loss(trainer: Trainer, targets: Targets) -> Trainer:
 
 def train_committee(
     committee: Committee, trainers: list[Trainer], rows: Pair, validation: Pair | None = None
-) -> tuple[list[History], list[float | None], Uncertainty | None]:
+) -> Trained:
     """Train each network with a copy of its trainer. Anything short of success raises."""
     scaled = committee.scaled(*rows)
     options: dict[str, Any] = {

@@ -20,6 +20,7 @@ def read(path: str, options: Namespace, is_text: Callable[[str], bool], keep_gap
         header={"yes": True, "no": False}.get(options.header),
         skip_lines=options.skip_lines,
         text_columns=is_text,
+        na_is_text=options.na_is_text,
         keep_gaps=keep_gaps,
     )
 
@@ -70,9 +71,12 @@ def is_among(name: str, typed: Iterable[str]) -> bool:
     return name.casefold() in [word.strip().casefold() for word in words]
 
 
-def in_time_order(table: Table) -> tuple[str | None, Any]:
-    """The name of the column of dates, if any, and the rows' order. Unused columns count too."""
-    return time_order(table) or (None, np.arange(len(table)))
+def in_time_order(table: Table, time: str | None) -> tuple[str | None, Any]:
+    """What dates the rows, if anything does, and their order. `time` is --time."""
+    if time == "rows":
+        return "the file", np.arange(len(table))
+    chosen = find(table, [time])[0] if time else None
+    return time_order(table, chosen) or (None, np.arange(len(table)))
 
 
 def model_inputs(table: Table, inputs: list[str], targets: list[str], lags: int) -> Table:

@@ -18,7 +18,10 @@ _DAYS = [
     *([form] for form in ["%Y %m", "%m %Y", "%d %b %Y", "%d %b %y", "%b %d %Y", "%b %Y", "%b %y"]),
     *([form] for form in ["%d %B %Y", "%B %d %Y", "%B %Y", "%Y Q%m", "Q%m %Y"]),
 ]
-_TIMES = ["", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p"]
+_TIMES = ["", " %H:%M", " %H:%M:%S", " %H:%M:%S %f", " %I:%M %p", " %I:%M:%S %p"]
+_TRIMMINGS = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*,? | (utc|gmt)$", re.IGNORECASE)
+_UNITS = ("year", "month", "week", "day", "hour", "time", "period")
+_REMEDY = "--time COLUMN, or --time rows if the file is oldest first"
 
 
 def is_date(values: NDArray[Any]) -> bool:
@@ -27,27 +30,36 @@ def is_date(values: NDArray[Any]) -> bool:
     return 2 * sum(bool(_iso(cell) or _formats(cell)) for cell in present) > len(present)
 
 
-def time_order(table: Table) -> tuple[str, NDArray[Any]] | None:
+def time_order(table: Table, chosen: str | None) -> tuple[str, NDArray[Any]] | None:
     """The column that dates the rows, if one does, and the rows' order from oldest to latest."""
-    for name, values in table.columns.items():
-        if values.dtype == object and is_date(values):
-            return name, _order(_moments(name, values))
-    for name, values in table.columns.items():
-        if (numbers := _as_times(name.lower(), values)) is not None:
-            return name, _order(numbers)
-    return None
+    if chosen:
+        return chosen, _order(_moments(chosen, table[chosen]))
+    columns = {name.lower(): name for name in table.columns}
+    dated = [columns[name] for name in ("date", "datetime", "timestamp") if name in columns][:1]
+    dated = dated or [
+        n for n, values in table.columns.items() if values.dtype == object and is_date(values)
+    ]
+    if dated:
+        orders = [_order(_moments(name, table[name])) for name in dated]
+        if any(not np.array_equal(order, orders[0]) for order in orders):
+            raise ValueError(f"{' and '.join(dated)} all hold dates: choose one with {_REMEDY}")
+        return dated[0], orders[0]
+
+    units = {n: _as_numbers(table[columns[n]]) for n in _UNITS if n in columns}
+    counts = {name: numbers for name, numbers in units.items() if numbers is not None}
+    if "year" in counts and "month" in counts:
+        parts = [name for name in ("year", "month", "day", "hour") if name in counts]
+        moments: Any = np.polyval([counts[name] for name in parts], 100)
+        return ", ".join(columns[name] for name in parts), _order(moments)
+    # A year that is in no order is a property of the row, like the year in which a car was built.
+    return next(((columns[n], _order(v)) for n, v in counts.items() if _is_sorted(v)), None)
 
 
-def _as_times(name: str, values: NDArray[Any]) -> Array | None:
-    """Numbers date the rows if they are called dates, or are called years and are in order."""
-    is_stamp = name in ("date", "datetime", "timestamp")
-    if not is_stamp and name not in ("year", "month", "week", "day", "time", "period"):
-        return None
+def _as_numbers(values: NDArray[Any]) -> Array | None:
     try:  # an ignored column is read as text
-        numbers = np.array([np.nan if cell == "" else float(cell) for cell in values])
+        return np.array([np.nan if cell == "" else float(cell) for cell in values])
     except ValueError:
         return None
-    return numbers if is_stamp or _is_sorted(numbers) else None
 
 
 def _is_sorted(moments: Array) -> bool:
@@ -65,22 +77,27 @@ def _order(moments: Array) -> NDArray[Any]:
 
 
 def _moments(name: str, values: NDArray[Any]) -> Array:
+    """A number for each row that grows with time."""
+    if (numbers := _as_numbers(values)) is not None:
+        return numbers
     cells = [cell for cell in dict.fromkeys(values) if cell]
-    readings = []
+    readings, stray = [], cells[0]
     for form in ["iso"] if _iso(cells[0]) else _formats(cells[0]):
         seconds = {}
         for cell in cells:
             moment = _iso(cell) if form == "iso" else _parsed(cell, form)
             if moment is None:
+                stray = max(stray, cell, key=cells.index)  # where the likeliest format gave up
                 break
-            seconds[cell] = moment.replace(tzinfo=moment.tzinfo or timezone.utc).timestamp()
+            seconds[cell] = (moment.replace(tzinfo=moment.tzinfo or timezone.utc)).timestamp()
         else:
             readings.append(np.array([seconds.get(cell, np.nan) for cell in values]))
     readings = [reading for reading in readings if _is_sorted(reading)] or readings
     if len({_order(reading).tobytes() for reading in readings}) != 1:
+        trouble = "could have the day or the month first" if readings else "cannot be read as one"
         raise ValueError(
-            f"the dates in {name!r}, such as {cells[0]!r}, are mixed or can be read in two ways: "
-            "write them all as 2024-01-31"
+            f"{name!r} holds dates, but {stray!r} in data row {list(values).index(stray) + 1} "
+            f"{trouble}: write dates as 2024-01-31, or use {_REMEDY}"
         )
     return readings[0]
 
@@ -101,6 +118,8 @@ def _formats(cell: str) -> list[str]:
 
 def _parsed(cell: str, form: str) -> datetime | None:
     try:
-        return datetime.strptime(re.sub(r"[-/., ]+|(?<=\d)(?=Q)", " ", cell), form)
+        return datetime.strptime(
+            re.sub(r"[-/., ]+|(?<=\d)(?=Q)", " ", _TRIMMINGS.sub("", cell)), form
+        )
     except ValueError:
         return None

@@ -25,7 +25,8 @@ def run_fit(options: Namespace) -> None:
         raise ValueError(f"--plot {options.plot} must end in .png, .pdf or .svg")
     inputs, targets, is_ordered = _rows(options)
     task = "regression" if Targets.fit(targets, options.task).classes is None else "classification"
-    fit_to = partial(fit, hidden=options.hidden, task=task, seed=options.seed)
+    hidden = [size for size in options.hidden if size]
+    fit_to = partial(fit, hidden=hidden, task=task, seed=options.seed)
 
     n_rows, random = len(inputs), np.random.default_rng(options.seed)
     order = np.arange(n_rows) if is_ordered else random.permutation(n_rows)
@@ -78,7 +79,7 @@ def _rows(options: Namespace) -> tuple[Table, Table, bool]:
         if table[name].dtype != object:
             raise ValueError(f"--text-columns takes names, not numbers: write {name}")
 
-    dated_by, order = columns.in_time_order(table.without(*targets))
+    dated_by, order = columns.in_time_order(table.without(*targets), options.time)
     if dated_by:
         print(f"Rows are taken in order of {dated_by}")
     table = table.take(order)

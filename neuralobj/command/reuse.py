@@ -20,7 +20,7 @@ def run_predict(options: Namespace) -> None:
     if options.probabilities and model.classes is None:
         raise ValueError("--probabilities is for classifiers: use --interval")
     table = columns.read(options.data, options, _text_test(model), keep_gaps=True)
-    order = columns.in_time_order(table)[1] if model.lags else np.arange(len(table))
+    order = columns.in_time_order(table, options.time)[1] if model.lags else np.arange(len(table))
     inputs, _ = _model_columns(model, table.take(order), with_targets=False)
     is_complete = inputs.is_complete()
 
@@ -41,7 +41,7 @@ def run_update(options: Namespace) -> None:
     model, destination = Model.load(options.model), options.save or options.model
     check_destinations([destination], [options.data, options.targets])
     table, _ = columns.read_training_table(options, _text_test(model), model.lags)
-    order = columns.in_time_order(table)[1] if model.lags else np.arange(len(table))
+    order = columns.in_time_order(table, options.time)[1] if model.lags else np.arange(len(table))
     inputs, targets = _model_columns(model, table.take(order), with_targets=True)
     inputs, targets = columns.complete_rows(inputs, targets, order, model.lags)
     model.update(inputs, targets, epochs=options.epochs)

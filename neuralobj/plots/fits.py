@@ -34,7 +34,14 @@ def plot_fit(
 
     `margin` carries the curve past the data, by that share of their width on each side.
     """
+    network = fitted.networks[0] if isinstance(fitted, Model) else fitted
+    if (network.n_inputs, network.n_outputs) != (1, 1):
+        raise ValueError(
+            "a curve needs one input and one output: use plot_predicted_against_actual"
+        )
     if isinstance(fitted, Model):
+        if fitted.classes is not None:
+            raise ValueError("a classifier has no curve of amounts: use plot_confusion")
         inputs, targets = fitted.encoder.encode(inputs), fitted.targets.encode(targets)
         ax = panel(ax, plain(fitted.input_names[0]), plain(fitted.target_names[0]))
     else:

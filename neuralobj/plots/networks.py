@@ -24,6 +24,8 @@ def plot_network(network: Network, ax: Axes | None = None, colour_by: str | None
     `colour_by` is "output" after `network.forward(row)`, or "sensibility" after `backpropagate`.
     After a block of rows, the last row is shown.
     """
+    if not isinstance(network, Network):
+        raise TypeError("plot_network takes a Network, such as model.networks[0]")
     states = None if colour_by is None else _states(network, colour_by)
     ax = panel(ax)
     heights = [np.linspace(1, -1, size + 2)[1:-1] for size in network.sizes]

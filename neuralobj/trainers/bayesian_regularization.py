@@ -16,9 +16,11 @@ import math
 import attrs
 import numpy as np
 
+from neuralobj.losses import MeanSquaredError
 from neuralobj.network import Network
 from neuralobj.trainers.levenberg_marquardt import LevenbergMarquardt
 from neuralobj.trainers.posterior import Posterior
+from neuralobj.trainers.reweighting import LEAST_CURVATURE
 from neuralobj.trainers.settings import unused
 from neuralobj.trainers.system import System
 from neuralobj.validation import count, non_negative, optional, positive
@@ -35,7 +37,7 @@ class BayesianRegularization(LevenbergMarquardt):
     first_decay     α/β at the start
     estimate_every  epochs between estimates of γ, which is the dear part
     caution         multiplies α by 1 + caution × γ/N. The formulas assume far more rows than
-                    effective weights, and overfit without them; `fit` uses 4
+                    effective weights, and overfit without them; `fit` uses 4, or 1 for classes
     """
 
     # Bold first steps get a nearly linear network off its plateau before the decay can grow.
@@ -49,6 +51,7 @@ class BayesianRegularization(LevenbergMarquardt):
     def reset(self, network: Network) -> None:
         self.decay = self.first_decay
         self.effective_weights = 0.0
+        self.variance = math.inf
         self.epochs_done = 0
 
     def prepare(self) -> None:
@@ -70,7 +73,8 @@ class BayesianRegularization(LevenbergMarquardt):
         if self.loss.reads_net_input:
             variance = 0.5  # β = 1: a cross-entropy is a likelihood already, with no noise to find
         else:
-            variance = max(system.ete / max(n_errors - gamma, 1e-6), 1e-300)
+            variance = max(self._squared_errors() / max(n_errors - gamma, 1e-6), 1e-300)
+        self.variance = variance
         free = objective.mask(network.weights)
 
         # α/β = γ × noise² / Σw²
@@ -88,3 +92,17 @@ class BayesianRegularization(LevenbergMarquardt):
             alpha=self.decay / (2 * variance),
             beta=1 / (2 * variance),
         )
+
+    def _squared_errors(self) -> float:
+        """Σe². Under a robust loss, no error counts for more than five times the noise."""
+        objective, network = self.objective, self.objective.network
+        if type(self.loss) is MeanSquaredError:
+            return objective.mean_loss() * objective.divisor
+        total = 0.0
+        for block in objective.rows.blocks(network.rows_per_block):
+            outputs = network.predict(block.inputs)
+            slope = self.loss.derivative(outputs, block.targets)
+            curvature = np.maximum(self.loss.curvature(outputs, block.targets), LEAST_CURVATURE)
+            squares = np.minimum(slope**2 / (2 * curvature), 25 * self.variance)
+            total += float(np.sum(squares if block.weights is None else squares * block.weights))
+        return total

@@ -17,7 +17,7 @@ from neuralobj.trainers.objective import Objective
 from neuralobj.trainers.rows import Block
 from neuralobj.validation import Array
 
-_LEAST_CURVATURE = 1e-14  # a saturated output has none, but its slope must still count
+LEAST_CURVATURE = 1e-14  # a saturated output has none, but its slope must still count
 
 
 def as_least_squares(objective: Objective, jacobian: Array, block: Block) -> tuple[Array, Array]:
@@ -33,7 +33,7 @@ def as_least_squares(objective: Objective, jacobian: Array, block: Block) -> tup
     curvature = np.broadcast_to(loss.curvature(reading, block.targets), reading.shape)
     if isinstance(loss, CrossEntropy):
         jacobian = _centred(jacobian, probabilities=curvature)
-    curvature = np.maximum(curvature, _LEAST_CURVATURE)
+    curvature = np.maximum(curvature, LEAST_CURVATURE)
     if block.weights is not None:
         slope, curvature = slope * block.weights, curvature * block.weights
 

@@ -35,7 +35,6 @@ class System:
         if objective.frozen is not None:
             self.decay[objective.frozen] = 1.0  # its equation reads 1 × delta = 0
         self.jte: Array = np.zeros(self.n_weights)
-        self.ete = 0.0
         self._jtj: Array | None = None
         self.check_memory()
         objective.evaluations.jacobian += 1
@@ -44,7 +43,6 @@ class System:
         """Take in the block's rows of J. The network must still hold their forward pass."""
         jacobian, errors = as_least_squares(self.objective, jacobian, block)
         self.jte += jacobian.T @ errors
-        self.ete += float(errors @ errors)
         self._absorb(jacobian, errors)
 
     def _absorb(self, jacobian: Array, errors: Array) -> None:
