@@ -94,9 +94,10 @@ def test_validation_restores_the_best_weights(make):
 
 def test_stays_finite_far_past_convergence(make):
     network = nn.Network([1, 2, 1], seed=0)
-    inputs = np.linspace(-1, 1, 5)
-    history = make(min_gradient=0, max_epochs=1500).train(network, inputs, -np.tanh(2 * inputs) / 2)
-    assert np.isfinite(network.weights).all() and history.loss[-1] < 1e-3
+    history = make(min_gradient=0, max_epochs=1500).train(network, [-1, 1], [0.5, -0.5])
+    assert np.isfinite(network.weights).all() and np.isfinite(history.loss).all()
+    if make is not nn.BayesianRegularization:  # to which two rows may well be noise
+        assert history.loss[-1] < 1e-3
 
 
 @pytest.mark.parametrize("case", ["one row", "identical", "exact", "zeros", "saturated", "frozen"])

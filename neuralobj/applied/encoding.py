@@ -155,7 +155,7 @@ def _categories(name: str, values: NDArray[Any], is_declared: bool) -> list[str]
         stray = f", and also {words[0]!r}" if words else ""
         raise ValueError(
             f"column {name!r} holds numbers as text{stray}: convert it to numbers or, if they are "
-            "categories, declare them with pandas' astype(\"category\") or read_table's text_columns"
+            "categories, declare them with astype('category') or with text_columns"
         )
     if len(categories) > MAX_CATEGORIES or len(categories) == len(values) > 20:
         raise ValueError(
