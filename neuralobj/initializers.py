@@ -20,10 +20,10 @@ def spread(n_inputs: int, n_neurons: int, is_output: bool, random: Generator) ->
     gentle ones turn more easily to face the right way. The output starts near 0.
     """
     if is_output:
-        return random.uniform(-0.05, 0.05, (n_neurons, n_inputs + 1))
+        return uniform(n_inputs, n_neurons, is_output, random)
     directions = _directions(n_inputs, n_neurons, random)
-    places = 1.5 * np.arange(1 - n_neurons, n_neurons, 2) / n_neurons  # evenly over ±1.5
-    steepness = 0.5 + 3 / n_inputs
+    places = 1.4 * np.arange(1 - n_neurons, n_neurons, 2) / n_neurons  # evenly over ±1.4
+    steepness = 0.35 + 2.8 / n_inputs
     return steepness * np.column_stack([directions, places * np.sign(directions[:, 0])])
 
 
@@ -55,9 +55,11 @@ def nguyen_widrow(n_inputs: int, n_neurons: int, is_output: bool, random: Genera
 
 
 def _directions(n_inputs: int, n_neurons: int, random: Generator) -> Array:
-    """Random rows of length 1."""
-    weights = random.standard_normal((n_neurons, n_inputs))
-    return weights / np.linalg.norm(weights, axis=1, keepdims=True)
+    """Random rows of length 1, in sets at right angles, so that they cannot bunch by chance."""
+    per_set = min(n_inputs, n_neurons)
+    sets, _ = np.linalg.qr(random.standard_normal((-(-n_neurons // per_set), n_inputs, per_set)))
+    rows = sets.swapaxes(1, 2).reshape(-1, n_inputs)[:n_neurons]
+    return np.where(random.random((n_neurons, 1)) < 0.5, rows, -rows)
 
 
 INITIALIZERS: dict[str, Initializer] = {

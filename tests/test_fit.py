@@ -254,8 +254,9 @@ def test_a_code_for_missing_is_pointed_out_and_a_robust_loss_survives_it():
     with pytest.warns(UserWarning) as caught:
         nn.fit(inputs, targets, hidden=2)
     assert "-9999" in str(caught[0].message)
-    model = nn.fit(inputs, targets, trainer=nn.BayesianRegularization(loss="huber", max_epochs=80))
-    assert np.median(np.abs(model.predict(inputs) - inputs.sum(axis=1))) < 0.1
+    robust = nn.BayesianRegularization(loss="huber", max_epochs=80)
+    model = nn.fit(inputs, targets, hidden=(), trainer=robust)  # hidden neurons could isolate it
+    assert np.median(np.abs(model.predict(inputs) - inputs.sum(axis=1))) < 0.02
 
 
 def test_many_classes_and_inputs_get_a_trainer_without_a_matrix():
