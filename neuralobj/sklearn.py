@@ -28,7 +28,7 @@ class _Estimator(BaseEstimator):
         self,
         hidden: int | Sequence[int] = (20,),
         *,
-        activation: str = "tanh",
+        activation: str | None = None,
         trainer: Trainer | None = None,
         n_networks: int | None = None,
         validation_fraction: float | None = None,

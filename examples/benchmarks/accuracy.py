@@ -28,7 +28,7 @@ def drawn(make, count: int = 20):
         yield problem.inputs, problem.targets[:, 0], problem.test_inputs, problem.test_targets[:, 0]
 
 
-def score(name: str, cases: list, activation: str) -> None:
+def score(name: str, cases: list, activation: str | None) -> None:
     results = []
     for inputs, targets, test_inputs, actual in cases:
         started = time.perf_counter()
@@ -72,7 +72,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", nargs="?", type=Path, help="the folder with concrete.txt and so on")
     parser.add_argument("--sets", nargs="+", default=UCI)
-    parser.add_argument("--activation", default="tanh")
+    parser.add_argument("--activation")
     options = parser.parse_args()
     if options.data:
         for name in options.sets:

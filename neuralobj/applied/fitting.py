@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import cycle, islice
 from typing import Any
 
 import numpy as np
@@ -30,6 +31,7 @@ from neuralobj.trainers.levenberg_marquardt import LevenbergMarquardt
 from neuralobj.trainers.trainer import Trainer
 from neuralobj.validation import Array, require_count, require_same_length
 
+_FEW_ROWS = 500
 _MOST_WORK_PER_ROW = 2e6  # multiplications for JᵀJ: about 1400 weights, with one output
 _OUTPUT_ACTIVATIONS: dict[type, str] = {
     BinaryCrossEntropy: "logistic",
@@ -43,7 +45,7 @@ def fit(
     targets: Any,
     *,
     hidden: int | Sequence[int] = (20,),
-    activation: str | Activation = "tanh",
+    activation: str | Activation | None = None,
     task: str | None = None,
     trainer: Trainer | None = None,
     n_networks: int | None = None,
@@ -54,6 +56,7 @@ def fit(
 
     inputs, targets      arrays, lists, dicts of columns, DataFrames or Tables
     hidden               the neurons in each hidden layer
+    activation           by default tanh, with swish in every second network if rows are few
     task                 "regression" or "classification"; needed where the targets leave doubt
     trainer              any other; its goal and history are in the targets' units
     n_networks           4 by default, or 1 with a trainer of your own
@@ -82,9 +85,10 @@ def fit(
     if type(trainer.loss) is MeanSquaredError:
         warn_of_outliers(wanted, kind.names)
 
-    start = partial(
-        _new_committee, sizes, activation, n_networks, encoder, trainer.loss, rows, random
-    )
+    # Few rows leave much to the activation's own shape, so hedge between two unlike ones.
+    kinds = ["tanh", "swish"] if len(features) <= _FEW_ROWS else ["tanh"]
+    activations = list(islice(cycle([activation] if activation else kinds), n_networks))
+    start = partial(_new_committee, sizes, activations, encoder, trainer.loss, rows, random)
     committee = start()
     trained = train_committee(committee, [trainer] * n_networks, rows, validation)
     if is_default and is_flat(committee, rows):
@@ -99,7 +103,7 @@ def fit(
 def _default_for(sizes: list[int], n_rows: int, loss: Loss) -> Trainer:
     """Bayesian regularisation, unless many inputs or classes would make it take minutes."""
     n_weights, height = Network(sizes, seed=0).n_weights, n_rows * sizes[-1]
-    if sizes[-1] * n_weights * min(n_weights, height) <= _MOST_WORK_PER_ROW or height <= 500:
+    if sizes[-1] * n_weights * min(n_weights, height) <= _MOST_WORK_PER_ROW or height <= _FEW_ROWS:
         return default_trainer(loss, 80)
     return LBFGS(loss=loss, weight_decay=0.1 / height, max_epochs=500, patience=50)
 
@@ -124,8 +128,7 @@ def _second_try(
 
 def _new_committee(
     sizes: list[int],
-    activation: str | Activation,
-    n_networks: int,
+    activations: Sequence[str | Activation],
     encoder: Encoder,
     loss: Loss,
     rows: Pair,
@@ -133,7 +136,7 @@ def _new_committee(
 ) -> Committee:
     features, targets = rows
     output = _OUTPUT_ACTIVATIONS.get(type(loss), "linear")
-    networks = [Network(sizes, activation, output, seed=random) for _ in range(n_networks)]
+    networks = [Network(sizes, activation, output, seed=random) for activation in activations]
     for network in networks:  # what never varied can teach nothing, and must not matter later
         network.layers[0].weights[:, :-1][:, is_constant(features)] = 0
         network.layers[-1].weights[is_constant(targets)] = 0

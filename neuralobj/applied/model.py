@@ -146,4 +146,5 @@ class Model:
 
     def __repr__(self) -> str:
         task = "regression" if self.classes is None else f"{len(self.classes)} classes"
-        return f"Model({task}, {len(self.networks)} × {self.networks[0]})"
+        shape = "-".join(map(str, self.networks[0].sizes))
+        return f"Model({task}, the mean of {len(self.networks)} × {shape})"

@@ -111,7 +111,22 @@ def train_committee(
 
     if not isinstance(committee.networks[0].layers[-1].activation, Linear):
         return histories, decays, None
+    best, stuck = _stuck_networks(histories, len(rows[0]))
+    for place in stuck:
+        committee.networks[place] = committee.networks[best].copy()
+        histories[place], decays[place] = histories[best], decays[best]
     uncertainty = Uncertainty.estimate(committee, *rows, decays)
     if validation:
         uncertainty = uncertainty.at_least(committee.predict(validation[0]) - validation[1])
     return histories, decays, uncertainty
+
+
+def _stuck_networks(histories: list[History], n_rows: int) -> tuple[int, list[int]]:
+    """The best network, and those in a far worse minimum, which would only spoil the mean.
+
+    A low loss counts only if it took few effective weights; otherwise it may be overfitting.
+    """
+    losses = np.array([history.loss[-1] for history in histories])
+    best = int(losses.argmin())
+    is_trusted = histories[best].columns.get("effective_weights", [n_rows])[-1] < n_rows / 2
+    return best, np.flatnonzero(is_trusted & (losses > 100 * losses[best])).tolist()
