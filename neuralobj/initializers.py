@@ -17,13 +17,15 @@ def spread(n_inputs: int, n_neurons: int, is_output: bool, random: Generator) ->
     """The default, for standardised inputs: each hidden neuron bends somewhere else in the data.
 
     With few inputs the neurons can tile the data, so they start steep. With many they cannot, and
-    gentle ones turn more easily to face the right way. The output starts near 0.
+    gentle ones turn more easily to face the right way. The output starts near 0. The constants
+    were chosen by counting epochs on some fifteen tasks.
     """
     if is_output:
-        return uniform(n_inputs, n_neurons, is_output, random)
+        return uniform(n_inputs, n_neurons, is_output, random) / 2
     directions = _directions(n_inputs, n_neurons, random)
-    places = 1.4 * np.arange(1 - n_neurons, n_neurons, 2) / n_neurons  # evenly over ±1.4
-    steepness = 0.35 + 2.8 / n_inputs
+    places = 1.5 * np.arange(1 - n_neurons, n_neurons, 2) / n_neurons  # evenly over ±1.5
+    crowding = max(1, n_neurons / 20) ** (0.5 / n_inputs)  # more neurons can each cover less
+    steepness = (0.3 + 3.3 / n_inputs) * crowding
     return steepness * np.column_stack([directions, places * np.sign(directions[:, 0])])
 
 
