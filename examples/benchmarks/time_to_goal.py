@@ -28,7 +28,7 @@ def seconds_to_goal(
         if mse <= task.goal or seconds > limit:
             raise Finished(seconds if seconds <= limit else math.inf)
 
-    time.sleep(0.05)  # lets the last contestant's threads go to sleep
+    time.sleep(0.2)  # lets the last contestant's threads go to sleep
     started = time.perf_counter()
     try:
         contestant(task, seed, report, start)
