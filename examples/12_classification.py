@@ -6,7 +6,7 @@ from course import new_figure, show
 from neuralobj import LevenbergMarquardt, Network, parity, two_spirals
 from neuralobj.plots import plot_confusion, plot_decision_regions, plot_loss
 
-trainer = LevenbergMarquardt(loss="binary_cross_entropy", goal=0.002)
+trainer = LevenbergMarquardt(loss="binary_cross_entropy", goal=0.002, max_epochs=3000)
 for name, problem, hidden in [("Parity-7", parity(7), 14), ("Two spirals", two_spirals(), 40)]:
     network = Network([problem.inputs.shape[1], hidden, 1], output_activation="logistic", seed=0)
     history = trainer.train(network, problem.inputs, problem.targets)

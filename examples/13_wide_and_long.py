@@ -30,6 +30,8 @@ wide.loglog(
     weights, [peak_megabytes(s, 20) for s in shapes], "o-", color=PALETTE[0], label="measured"
 )
 wide.set(xlabel="weights", ylabel="megabytes", title="Wide: 20 rows")
+long.set_xticks(rows, [f"{n:,}" for n in rows])
+long.set_xticks([], minor=True)
 long.legend()
 wide.legend()
 

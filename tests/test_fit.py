@@ -1,4 +1,4 @@
-import ast
+import dis
 import math
 
 import numpy as np
@@ -151,8 +151,8 @@ def test_the_exported_function_matches_and_names_stay_text(activation, n_classes
     )
     source, module = model.to_python(), {}
     exec(source, module)
-    imports = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Import)]
-    assert len(imports) == 1 and module["math"] is math
+    imports = [op.argval for op in dis.get_instructions(source) if op.opname == "IMPORT_NAME"]
+    assert imports == ["math"] and module["math"] is math
     answers = [module["predict"](row) for row in data.to_dict("records")]
     assert answers == pytest.approx(model.predict(data).tolist())
 

@@ -163,7 +163,7 @@ def test_huber_ignores_an_outlier():
 @pytest.mark.parametrize("problem, hidden", [(nn.parity(7), 14), (nn.two_spirals(), 40)])
 def test_hard_classification_problems(problem, hidden):
     network = nn.Network([problem.inputs.shape[1], hidden, 1], output_activation="logistic", seed=0)
-    trainer = LevenbergMarquardt(loss="binary_cross_entropy", goal=0.003)
+    trainer = LevenbergMarquardt(loss="binary_cross_entropy", goal=0.003, max_epochs=3000)
     trainer.train(network, problem.inputs, problem.targets)
     assert np.array_equal(network.predict(problem.inputs).round(), problem.targets)
 
