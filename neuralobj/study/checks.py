@@ -16,8 +16,9 @@ from numpy.typing import ArrayLike
 from neuralobj.losses import Loss
 from neuralobj.network import Network
 from neuralobj.trainers.backpropagation import Backpropagation
-from neuralobj.trainers.hessian import hessian
+from neuralobj.trainers.hessian import objective_hessian, require_hessian_memory
 from neuralobj.trainers.levenberg_marquardt import LevenbergMarquardt
+from neuralobj.trainers.memory import MAX_MEMORY
 from neuralobj.trainers.objective import Objective
 from neuralobj.validation import Array, as_rows
 
@@ -113,10 +114,9 @@ def check_hessian(
     tolerance: float = 1e-5,
 ) -> DerivativeCheck:
     """Check the exact Hessian against differences of the gradient, so check that first."""
-    computed = hessian(
-        network, inputs, targets, loss, weight_decay=weight_decay, row_weights=row_weights
-    )
     objective = _objective(network, inputs, targets, loss, weight_decay, row_weights)
+    require_hessian_memory(network, MAX_MEMORY)
+    computed = objective_hessian(objective)
     estimated = _differences(objective.gradient, network.weights)
     return DerivativeCheck("Hessian", computed, estimated, network.weight_names(), tolerance)
 

@@ -19,7 +19,7 @@ import numpy as np
 from neuralobj.losses import MeanSquaredError
 from neuralobj.network import Network
 from neuralobj.trainers.levenberg_marquardt import LevenbergMarquardt
-from neuralobj.trainers.posterior import Posterior
+from neuralobj.trainers.posterior import Posterior, least_decay
 from neuralobj.trainers.reweighting import LEAST_CURVATURE
 from neuralobj.trainers.settings import unused
 from neuralobj.trainers.system import System
@@ -81,8 +81,7 @@ class BayesianRegularization(LevenbergMarquardt):
         wanted = gamma * variance / max(float(free @ free), 1e-300)
         wanted *= 1 + self.caution * gamma / n_errors
         # On noise-free data the decay heads for 0, but JᵀJ + decay must stay positive definite.
-        least = 1e-12 * float(system.diagonal.max())
-        self.decay = max(min(wanted, _GROWTH * self.decay), least)
+        self.decay = max(min(wanted, _GROWTH * self.decay), least_decay(system))
 
         scale = objective.target_scale
         unit = 1.0 if scale is None else math.sqrt(np.mean(scale**2))

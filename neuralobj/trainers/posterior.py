@@ -17,8 +17,7 @@ class Posterior:
 
     def __init__(self, system: System) -> None:
         self.system = system
-        # Below this, rounding in JᵀJ could make the sum indefinite.
-        self._decay = np.maximum(system.decay, 1e-12 * system.diagonal.max())
+        self._decay = np.maximum(system.decay, least_decay(system))
         if isinstance(system, WideSystem):
             # With K = J / √decay, (KᵀK + I)⁻¹ = I − Kᵀ (KKᵀ + I)⁻¹ K, and KKᵀ is rows × rows.
             self._scaled = system.jacobian / np.sqrt(self._decay)
@@ -41,6 +40,11 @@ class Posterior:
         # Draw from the prior, and take back what noisy rows would have revealed of the draw.
         seen = normal @ self._scaled.T + random.standard_normal((count, len(self._scaled)))
         return (normal - seen @ self._root.T @ self._root @ self._scaled) / np.sqrt(self._decay)
+
+
+def least_decay(system: System) -> float:
+    """Below this, rounding could make JᵀJ + decay indefinite."""
+    return 1e-12 * float(system.diagonal.max())
 
 
 def inverse_root(matrix: Array) -> Array:
