@@ -17,12 +17,9 @@ from neuralobj.activations import (
     Swish,
     Tanh,
 )
-from neuralobj.applied.fitting import fit
-from neuralobj.applied.model import Model
-from neuralobj.applied.network_files import load_network, save_network
-from neuralobj.applied.scaling import StandardScaler
-from neuralobj.applied.series import forecast, lagged_rows
-from neuralobj.applied.tables import Table, read_table
+from neuralobj.cascade import CascadeLayer, CascadeNetwork
+from neuralobj.data.series import lagged_rows
+from neuralobj.data.tables import Table, read_table
 from neuralobj.layer import Layer
 from neuralobj.losses import (
     BinaryCrossEntropy,
@@ -35,8 +32,17 @@ from neuralobj.losses import (
     Poisson,
 )
 from neuralobj.metrics import r_squared, rmse
+from neuralobj.models.fitting import fit
+from neuralobj.models.forecasts import forecast
+from neuralobj.models.model import Model
+from neuralobj.models.network_files import load_network, save_network
 from neuralobj.network import Network
 from neuralobj.neuron import Neuron
+from neuralobj.runs.history import History, Stop, StopReason
+from neuralobj.runs.objective import Objective
+from neuralobj.runs.run import Run
+from neuralobj.runs.trainer import Trainer
+from neuralobj.scaling import StandardScaler
 from neuralobj.study.checks import check_gradient, check_hessian, check_jacobian
 from neuralobj.study.comparison import Comparison, compare
 from neuralobj.study.explanation import explain
@@ -45,13 +51,8 @@ from neuralobj.trainers.adam import Adam
 from neuralobj.trainers.backpropagation import Backpropagation
 from neuralobj.trainers.bayesian_regularization import BayesianRegularization
 from neuralobj.trainers.conjugate_gradient import ConjugateGradient
-from neuralobj.trainers.damping import ClassicRule, GainRatioRule
-from neuralobj.trainers.gradient_descent import GradientDescent
-from neuralobj.trainers.hessian import hessian
-from neuralobj.trainers.history import History, Stop, StopReason
-from neuralobj.trainers.lbfgs import LBFGS
-from neuralobj.trainers.levenberg_marquardt import LevenbergMarquardt
-from neuralobj.trainers.line_searches import (
+from neuralobj.trainers.descent.hessian import hessian
+from neuralobj.trainers.descent.line_searches import (
     Brent,
     FixedRate,
     GoldenSection,
@@ -59,15 +60,15 @@ from neuralobj.trainers.line_searches import (
     LineSearch,
     StrongWolfe,
 )
+from neuralobj.trainers.gradient_descent import GradientDescent
+from neuralobj.trainers.lbfgs import LBFGS
+from neuralobj.trainers.least_squares.damping import ClassicRule, GainRatioRule
+from neuralobj.trainers.levenberg_marquardt import LevenbergMarquardt, System
 from neuralobj.trainers.momentum import Momentum
 from neuralobj.trainers.newton import Newton
-from neuralobj.trainers.objective import Objective
 from neuralobj.trainers.quasi_newton import QuasiNewton
 from neuralobj.trainers.rprop import Rprop
-from neuralobj.trainers.run import Run
 from neuralobj.trainers.scaled_conjugate_gradient import ScaledConjugateGradient
-from neuralobj.trainers.system import System
-from neuralobj.trainers.trainer import Trainer
 
 __all__ = [
     "Activation",
@@ -76,6 +77,8 @@ __all__ = [
     "BayesianRegularization",
     "BinaryCrossEntropy",
     "Brent",
+    "CascadeLayer",
+    "CascadeNetwork",
     "ClassicRule",
     "Comparison",
     "ConjugateGradient",

@@ -2,7 +2,7 @@
 
 Each keeps its derivatives beside its value. They are given the output as well as the net input,
 because many are cheaper that way: tanh' = 1 − a². To add one, subclass `Activation` and write
-`value` and `derivative`; only the exact Hessian needs `second_derivative`.
+`value` and `derivative`; only the exact Hessian uses `second_derivative`.
 """
 
 import math
@@ -13,8 +13,13 @@ import numpy as np
 from neuralobj.validation import Array, fraction, look_up
 
 
+class AtNetInput(np.ndarray):
+    """Marks an error that is a derivative with respect to n already, as a cross-entropy's is."""
+
+
 class Activation:
     bounds = (-math.inf, math.inf)  # of the output
+    is_elementwise = True  # each output depends on its own net input alone
 
     def value(self, net_input: Array) -> Array:
         raise NotImplementedError(f"{self} must define value(net_input)")
@@ -162,6 +167,7 @@ class Softmax(Activation):
     """Outputs that sum to 1. Each depends on every net input, so it has a `backward` of its own."""
 
     bounds = (0.0, 1.0)
+    is_elementwise = False
 
     def value(self, net_input: Array) -> Array:
         return np.exp(log_softmax(net_input))

@@ -1,101 +1,77 @@
-"""A layer is neurons that share their inputs, so one matrix product serves them all.
+"""A layer is neurons that share their inputs. It asks each in turn, forward and backward.
 
-    n = W x        a = f(n)
+Where all are plain `Neuron`s, one matrix product gives the same answers far sooner:
 
-W has a row per neuron. x ends in a constant 1, which makes the bias the last weight of each row,
-with no equations of its own. The same lines take one row, shaped (inputs,), or a block of rows,
-shaped (rows, inputs).
+    forward    n = W x,  a = f(n)
+    backward   s = f'(n) × error,  error below = Wᵀ s
+    gradient   s xᵀ
+
+W has a row per neuron. x ends in a constant 1, which makes the bias the last weight of each row.
+An `error` is the derivative of the loss, or of one output, with respect to a.
 """
 
-from functools import cached_property
-from typing import Any
-
 import numpy as np
-from numpy.typing import ArrayLike
 
-from neuralobj.activations import Activation, as_activation
-from neuralobj.neuron import Neuron
-from neuralobj.validation import Array, exactly_shaped
+from neuralobj.activations import AtNetInput
+from neuralobj.layer_store import LayerStore
+from neuralobj.neuron import Neuron, with_constant_one
+from neuralobj.validation import Array
 
 
-class Layer:
-    # The state of the last pass
-    inputs: Array
-    net_input: Array
-    output: Array
-    sensibility: Array
+class Layer(LayerStore):
+    """`Layer(2, 10, "tanh")` is 10 neurons with 2 inputs. It takes one row or a block of rows.
 
-    def __init__(
-        self, n_inputs: int, n_neurons: int, activation: str | Activation = "tanh", offset: int = 0
-    ) -> None:
-        self.n_inputs = n_inputs
-        self.n_neurons = n_neurons
-        self.activation = as_activation(activation)
-        self._weights = np.zeros((n_neurons, n_inputs + 1))
-        self.offset = offset  # how many of the network's weights come before this layer's
-        self.columns = slice(offset, offset + self._weights.size)
-        self.forget()
+    activation  for all its neurons, or a list with one for each
+    neuron      their class; the layer `is_plain` if that is `Neuron`
+    shared      starting values of any further weights, which belong to the layer as a whole
 
-    @cached_property
-    def neurons(self) -> tuple[Neuron, ...]:
-        return tuple(Neuron(self, index) for index in range(self.n_neurons))
-
-    @property
-    def weights(self) -> Array:
-        """(n_neurons, n_inputs + 1), bias last: a live view of the network's flat vector."""
-        return self._weights
-
-    @weights.setter
-    def weights(self, values: ArrayLike) -> None:
-        self._weights[:] = exactly_shaped(values, self._weights.shape, "a layer's weights")
-
-    def respond(self, inputs: Array) -> tuple[Array, Array, Array]:
-        """Return x, n and a, and keep nothing."""
-        inputs = with_constant_one(inputs)
-        net_input = self._weights.dot(inputs.T).T
-        return inputs, net_input, self.activation.value(net_input)
+    `LayerStore` keeps its `weights` and `neurons`, and says which `columns` are its own.
+    """
 
     def forward(self, inputs: Array) -> Array:
-        """Return the output, and keep what a backward pass will need."""
-        self.inputs, self.net_input, self.output = self.respond(inputs)
+        """Return the outputs, and keep what a backward pass will need."""
+        self.inputs = with_constant_one(inputs)
+        if self.is_plain:
+            # n = W x
+            self.net_input = self.weights.dot(self.inputs.T).T
+        else:
+            inputs = self.inputs[..., :-1]
+            self.net_input = np.stack([neuron.combine(inputs) for neuron in self.neurons], axis=-1)
+        # a = f(n)
+        self.output = self.activation.value(self.net_input)
         return self.output
 
+    def backward(self, error: Array) -> Array:
+        """Set the sensibilities, and return the error for the layer below."""
+        if isinstance(error, AtNetInput):  # a cross-entropy has applied f'(n) itself
+            self.sensibility = np.asarray(error)
+        else:
+            # s = f'(n) × error
+            self.sensibility = self.activation.backward(self.net_input, self.output, error)
+
+        if self.is_plain:
+            # error below = Wᵀ s, without the biases, which lead to no neuron
+            return self.weights[:, :-1].T.dot(self.sensibility.T).T
+        inputs = self.inputs[..., :-1]
+        below = np.zeros_like(inputs)
+        for neuron in self.neurons:
+            below += neuron.sensibility[..., np.newaxis] * neuron.input_slopes(inputs)
+        return below
+
+    def weight_slopes(self, neuron: Neuron) -> Array:
+        """That neuron's ∂n/∂w on the rows of the last pass. For a plain one it is x."""
+        return self.inputs if self.is_plain else neuron.weight_slopes(self.inputs[..., :-1])
+
     def gradient(self) -> Array:
-        """Sensibility × input for each weight, summed over the rows of the last pass."""
-        if self.inputs.ndim == 1:
-            return np.outer(self.sensibility, self.inputs)
-        return self.sensibility.T.dot(self.inputs)
+        """After a backward pass: sensibility × slope, shaped like W and summed over the rows."""
+        if self.inputs.ndim == 2 and self.is_plain:
+            # Σ s xᵀ
+            return self.sensibility.T.dot(self.inputs)
+        gradient = np.empty_like(self.weights)
+        for neuron in self.neurons:
+            gradient[neuron.index] = np.dot(neuron.sensibility, self.weight_slopes(neuron))
+        return gradient
 
-    def forget(self) -> None:
-        """Drop the last pass. Until the next one, the state is NaN."""
-        self.inputs = np.full(self.n_inputs + 1, np.nan)
-        self.net_input = np.full(self.n_neurons, np.nan)
-        self.output = self.net_input
-        self.sensibility = self.net_input
-
-    def view(self, flat_weights: Array) -> None:
-        """Use this layer's stretch of a network's flat vector as its weights."""
-        self._weights = flat_weights[self.columns].reshape(self._weights.shape)
-
-    def __copy__(self) -> "Layer":
-        twin = object.__new__(type(self))
-        vars(twin).update(vars(self), _weights=self._weights.copy())
-        vars(twin).pop("neurons", None)
-        return twin
-
-    def __getstate__(self) -> dict[str, Any]:
-        """The last pass holds someone's data, so it stays out of pickles."""
-        blank = self.__copy__()
-        blank.forget()
-        return {**vars(self), **vars(blank)}
-
-    def __repr__(self) -> str:
-        return f"Layer({self.n_inputs} inputs, {self.n_neurons} neurons, {self.activation})"
-
-
-def with_constant_one(inputs: Array) -> Array:
-    """Append the bias's input. Column-major order lets numpy run down the rows in long strides."""
-    extended = np.empty(inputs.shape[:-1] + (inputs.shape[-1] + 1,), order="F")
-    extended[..., :-1] = inputs
-    extended[..., -1] = 1.0
-    return extended
+    def shared_gradients(self) -> Array:
+        """After a backward pass: each row's gradient for the shared weights, (..., n_shared)."""
+        raise NotImplementedError(f"{self} has shared weights, so it must define shared_gradients")

@@ -1,17 +1,16 @@
 """A loss scores each output against its target; training minimises the mean score.
 
 To add one, subclass `Loss` and write `value` and `derivative`, element by element. Add
-`curvature` to train it with Levenberg-Marquardt, and `second_derivative` for Newton's method.
+`curvature` to train it with Levenberg-Marquardt, and `second_derivative` for an exact Hessian.
 """
 
 import math
-from typing import Any
 
 import attrs
 import numpy as np
 
-from neuralobj import activations
-from neuralobj.activations import Activation, log_softmax, logistic, softplus
+from neuralobj.activations import Activation, AtNetInput, log_softmax, logistic, softplus
+from neuralobj.overrides import overrides
 from neuralobj.validation import Array, look_up, positive
 
 
@@ -19,6 +18,13 @@ class Loss:
     # The cross-entropies take in the output activation and read the net input in place of the
     # output. A probability that has rounded to 0 cannot say how wrong it is; its net input can.
     reads_net_input = False
+    output_activation = "linear"  # the one that suits it, which `fit` uses
+    is_robust = False  # outliers pull little, so they must not set the targets' scale either
+
+    @property
+    def is_squared_error(self) -> bool:
+        """Whether Levenberg-Marquardt can take the errors as they are."""
+        return False
 
     def value(self, output: Array, target: Array) -> Array:
         raise NotImplementedError(f"{self} must define value(output, target)")
@@ -42,6 +48,10 @@ class Loss:
             "LBFGS can train without it"
         )
 
+    def decoupled(self, jacobian: Array, output: Array) -> Array:
+        """Rows of J for which `curvature`, one number per output, is the whole curvature."""
+        return jacobian
+
     def terms_per_row(self, n_outputs: int) -> int:
         """What one row adds to the divisor of the mean."""
         return n_outputs
@@ -49,15 +59,21 @@ class Loss:
     def check(self, activation: Activation, targets: Array) -> None:
         """Refuse an output activation or targets for which this loss means nothing."""
 
-    def reading(self, layer: Any) -> Array:
-        """What this loss reads from the output layer after a forward pass."""
-        return layer.net_input if self.reads_net_input else layer.output
+    def marked(self, error: Array) -> Array:
+        """A derivative for whatever this loss reads, as `Network.backward` takes it."""
+        error = np.asarray(error)
+        return error.view(AtNetInput) if self.reads_net_input else error
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}()"
 
 
 class MeanSquaredError(Loss):
+    @property
+    def is_squared_error(self) -> bool:
+        methods = ("value", "derivative", "second_derivative", "curvature", "decoupled")
+        return not any(overrides(self, method) for method in methods)
+
     def value(self, output: Array, target: Array) -> Array:
         return (output - target) ** 2
 
@@ -72,6 +88,8 @@ class MeanSquaredError(Loss):
 
 
 class MeanAbsoluteError(Loss):
+    is_robust = True
+
     def value(self, output: Array, target: Array) -> Array:
         return np.abs(output - target)
 
@@ -90,6 +108,7 @@ class Huber(Loss):
     """e²/2 for errors up to `threshold`, and a straight line beyond, so outliers pull less."""
 
     threshold: float = attrs.field(default=1.0, validator=positive)
+    is_robust = True
 
     def value(self, output: Array, target: Array) -> Array:
         size = np.abs(output - target)
@@ -107,6 +126,8 @@ class Huber(Loss):
 
 
 class LogCosh(Loss):
+    is_robust = True
+
     def value(self, output: Array, target: Array) -> Array:
         size = np.abs(output - target)
         return size + np.log1p(np.expm1(-2 * size) / 2)  # cosh itself would overflow
@@ -125,6 +146,8 @@ class LogCosh(Loss):
 class Poisson(Loss):
     """For counts: a − t + t log(t / a), half the deviance, which is 0 at a perfect fit."""
 
+    output_activation = "softplus"
+
     def value(self, output: Array, target: Array) -> Array:
         return output - target + target * np.log(_above_zero(target) / _above_zero(output))
 
@@ -138,8 +161,8 @@ class Poisson(Loss):
         return 1 / _above_zero(output)
 
     def check(self, activation: Activation, targets: Array) -> None:
-        is_positive = activation.bounds[0] >= 0 and activation.value(np.full(1, -5.0))[0] > 0
-        _require_activation(self, activation, is_positive, "softplus")
+        is_positive = activation.bounds[0] >= 0 and activation.value(_probe(targets)).min() > 0
+        _require_activation(self, activation, is_positive)
         _require_range(self, targets, 0, math.inf)
 
 
@@ -147,6 +170,7 @@ class BinaryCrossEntropy(Loss):
     """−t log a − (1 − t) log(1 − a) for a logistic output a, written in its net input."""
 
     reads_net_input = True
+    output_activation = "logistic"
 
     def value(self, net_input: Array, target: Array) -> Array:
         return target * softplus(-net_input) + (1 - target) * softplus(net_input)
@@ -158,8 +182,8 @@ class BinaryCrossEntropy(Loss):
         return logistic(net_input) * logistic(-net_input)
 
     def check(self, activation: Activation, targets: Array) -> None:
-        is_logistic = isinstance(activation, activations.Logistic)
-        _require_activation(self, activation, is_logistic, "logistic")
+        probe = _probe(targets)
+        _require_activation(self, activation, np.allclose(activation.value(probe), logistic(probe)))
         _require_range(self, targets, 0, 1)
 
 
@@ -167,6 +191,7 @@ class CrossEntropy(Loss):
     """−Σ t log a for softmax outputs a, written in their net inputs. A mean over rows only."""
 
     reads_net_input = True
+    output_activation = "softmax"
 
     def value(self, net_input: Array, target: Array) -> Array:
         return -target * log_softmax(net_input)
@@ -175,15 +200,22 @@ class CrossEntropy(Loss):
         return np.exp(log_softmax(net_input)) - target
 
     def curvature(self, net_input: Array, target: Array) -> Array:
-        """The diagonal part of diag(a) − aaᵀ; trainers/reweighting.py supplies the rest."""
+        """The diagonal part of diag(a) − aaᵀ; `decoupled` supplies the rest."""
         return np.exp(log_softmax(net_input))
+
+    def decoupled(self, jacobian: Array, net_input: Array) -> Array:
+        """Subtracting from each output's row of J their mean under a leaves only diag(a)."""
+        by_output = jacobian.reshape(*net_input.shape, -1)
+        mean = np.einsum("ro,row->rw", np.exp(log_softmax(net_input)), by_output)
+        return (by_output - mean[:, np.newaxis]).reshape(jacobian.shape)
 
     def terms_per_row(self, n_outputs: int) -> int:
         return 1
 
     def check(self, activation: Activation, targets: Array) -> None:
-        is_softmax = isinstance(activation, activations.Softmax)
-        _require_activation(self, activation, is_softmax, "softmax")
+        probe = _probe(targets)
+        is_softmax = np.allclose(activation.value(probe), np.exp(log_softmax(probe)))
+        _require_activation(self, activation, is_softmax)
         _require_range(self, targets, 0, 1)
         wrong = np.flatnonzero(np.abs(targets.sum(axis=1) - 1) > 1e-5)
         if wrong.size:
@@ -197,11 +229,16 @@ def _above_zero(x: Array) -> Array:
     return np.maximum(x, 1e-150)
 
 
-def _require_activation(loss: Loss, activation: Activation, suits: bool, remedy: str) -> None:
+def _probe(targets: Array) -> Array:
+    """Net inputs on which to see what an activation does."""
+    return np.linspace(-5, 5, 4 * targets.shape[1]).reshape(4, -1)
+
+
+def _require_activation(loss: Loss, activation: Activation, suits: bool) -> None:
     if not suits:
         raise ValueError(
             f"{loss} makes no sense for {activation} outputs: "
-            f"build the network with output_activation={remedy!r}"
+            f"build the network with output_activation={loss.output_activation!r}"
         )
 
 

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from neuralobj.applied.fitting import fit
-from neuralobj.applied.model import Model
-from neuralobj.trainers.trainer import Trainer
+from neuralobj.models.fitting import fit
+from neuralobj.models.model import Model
+from neuralobj.runs.trainer import Trainer
 from neuralobj.validation import Array
 
 try:

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-Array = NDArray[np.float64]
+Array = NDArray[Any]  # of float64, once the checks below have been through it
 Validator = Callable[[Any, Any, Any], None]
 T = TypeVar("T")
 

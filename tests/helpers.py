@@ -67,7 +67,7 @@ def linear_case(n_rows=40, n_inputs=4):
     inputs = random.normal(size=(n_rows, n_inputs)) * np.linspace(1, 3, n_inputs) + 0.5
     design = np.column_stack([inputs, np.ones(n_rows)])
     targets = design @ random.normal(size=n_inputs + 1) + random.normal(0, 0.3, n_rows)
-    return nn.Network([n_inputs, 1], seed=0), inputs, targets, design
+    return nn.Network([n_inputs, 1], seed=0, scale=False), inputs, targets, design
 
 
 def trained(trainer, network, *rows, **options):

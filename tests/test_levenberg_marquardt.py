@@ -10,14 +10,20 @@ from sklearn.linear_model import LogisticRegression
 import neuralobj as nn
 from neuralobj import BayesianRegularization, LevenbergMarquardt
 from neuralobj.initializers import INITIALIZERS
-from neuralobj.trainers.posterior import Posterior, inverse_root
-from neuralobj.trainers.wide_system import WideSystem
+from neuralobj.trainers.least_squares.posterior import inverse_root
+from neuralobj.trainers.least_squares.reweighting import as_least_squares
+from neuralobj.trainers.least_squares.wide_system import WideSystem
 
 
-def filled(kind, trainer, network, inputs, targets, **options):
-    system = kind(trainer.objective_for(network, inputs, targets, **options))
+def filled(kind, trainer, network, inputs, targets, decay=None, **options):
+    system = kind(trainer.objective_for(network, inputs, targets, **options), 1e9)
     for block in system.objective.rows.blocks(2):
-        system.add(trainer.build_jacobian(network, block.inputs), block)
+        outputs = network.forward(block.inputs)
+        jacobian = trainer.build_jacobian(network, block.inputs)
+        errors = (outputs - block.targets).ravel()
+        system.add(*as_least_squares(jacobian, errors, system.objective, outputs, block))
+    system.decay[:] = system.decay if decay is None else decay
+    system.finish()
     return system
 
 
@@ -127,7 +133,7 @@ def test_without_a_hidden_layer_it_is_logistic_regression(n_classes):
     loss, output, targets = "cross_entropy", "softmax", np.eye(3)[labels]
     if n_classes == 2:
         loss, output, targets = "binary_cross_entropy", "logistic", labels[:, None]
-    network = nn.Network([2, targets.shape[1]], output_activation=output, seed=0)
+    network = nn.Network([2, targets.shape[1]], output_activation=output, seed=0, scale=False)
     LevenbergMarquardt(loss=loss, weight_decay=1 / 180, max_epochs=15).train(
         network, inputs, targets
     )
@@ -154,7 +160,7 @@ def test_a_saturated_wrong_output_is_not_mistaken_for_convergence():
 
 def test_huber_ignores_an_outlier():
     inputs = np.linspace(-1, 1, 30)
-    targets, network = np.r_[2 * inputs[:-1], 50], nn.Network([1, 1], seed=0)
+    targets, network = np.r_[2 * inputs[:-1], 50], nn.Network([1, 1], seed=0, scale=False)
     assert trained(LevenbergMarquardt(), network, inputs, targets)[0] > 5
     robust = trained(LevenbergMarquardt(loss=nn.Huber(0.1)), network, inputs, targets)
     assert robust[0] == pytest.approx(2, abs=0.02)
@@ -252,9 +258,8 @@ def test_bayesian_regularisation_on_noise_free_rows(n_rows):
 @pytest.mark.parametrize("kind", [nn.System, WideSystem])
 def test_posterior_draws_have_the_right_covariance(kind):
     network, inputs, targets, design = linear_case(3)
-    system = filled(kind, LevenbergMarquardt(), network, inputs, targets)
-    system.decay[:] = 2.0
-    draws = Posterior(system).draws(100_000, np.random.default_rng(0))
+    system = filled(kind, LevenbergMarquardt(), network, inputs, targets, decay=2.0)
+    draws = system.posterior().draws(100_000, np.random.default_rng(0))
     assert_allclose(np.cov(draws.T), np.linalg.inv(design.T @ design + 2 * np.eye(5)), atol=0.01)
 
 

@@ -67,7 +67,7 @@ def test_a_users_activation_is_not_saved_as_its_parent(tmp_path):
         (lambda text: "[" * 100_000, "not a neuralobj model"),
         (lambda text: '{"weights": []}', "not a neuralobj model"),
         (lambda text: text.replace("neuralobj model", "neuralobj network"), "network file"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "newer format 2"),
+        (lambda text: text.replace('"version": 1', '"version": 3'), "newer format 3"),
         (lambda text: text.replace("[3, 2, 1]", "[3, 2000000000000, 1]"), "damaged"),
     ],
 )

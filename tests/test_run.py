@@ -56,7 +56,8 @@ def test_diagnoses():
     def verdict(network, inputs, targets):
         return str(nn.LBFGS(max_epochs=20).train(network, inputs, targets))
 
-    assert "saturated" in verdict(small(), 1000 * SINE.inputs, SINE.targets)
+    unscaled = nn.Network([1, 4, 1], seed=0, scale=False)
+    assert "saturated" in verdict(unscaled, 1000 * SINE.inputs, SINE.targets)
     assert "stay between" in verdict(nn.Network([1, 4, 1], "tanh", "tanh", seed=0), *ROWS)
     assert "all alike" in verdict(nn.Network([1, 4, 1], initializer=zeros), *ROWS)
     assert len(verdict(small(), *ROWS).splitlines()) == 2
@@ -69,7 +70,7 @@ def zeros(n_inputs, n_neurons, is_output, random):
 def test_progress_is_shown_on_request_or_for_a_long_run_in_a_terminal(capsys, monkeypatch):
     LevenbergMarquardt(max_epochs=2, progress=True).train(small(), *ROWS)
     assert "LevenbergMarquardt" in capsys.readouterr().err
-    monkeypatch.setattr("neuralobj.trainers.progress._LONG_RUN_SECONDS", 0)
+    monkeypatch.setattr("neuralobj.runs.progress._LONG_RUN_SECONDS", 0)
     for is_terminal in (False, True):
         monkeypatch.setattr(sys.stderr, "isatty", lambda answer=is_terminal: answer)
         LevenbergMarquardt(max_epochs=2).train(small(), *ROWS)

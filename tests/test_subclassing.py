@@ -91,7 +91,7 @@ def test_frozen_weights_are_masked_after_the_hook():
     assert_array_equal(after == network.weights, network.is_bias)
 
 
-@pytest.mark.parametrize("n_rows", [2, 40])
+@pytest.mark.parametrize("n_rows", [2, 80])
 def test_a_solve_hook_can_use_the_matrix_in_either_form(n_rows):
     class ByHand(nn.LevenbergMarquardt):
         def solve(self, system, damping):
@@ -100,7 +100,8 @@ def test_a_solve_hook_can_use_the_matrix_in_either_form(n_rows):
             self.record(promise=self.objective.value(system.objective.network.weights + delta))
             return delta
 
-    network, rows = nn.Network([1, 3, 1], seed=0), (SINE.inputs[:n_rows], SINE.targets[:n_rows])
+    network = nn.Network([1, 17, 1], seed=0, scale=False)  # 52 weights
+    rows = SINE.inputs[:n_rows], SINE.targets[:n_rows]
     expected = trained(nn.LevenbergMarquardt(max_epochs=2), network, *rows)
     history = ByHand(max_epochs=2).train(network, *rows)
     assert_allclose(network.weights, expected)

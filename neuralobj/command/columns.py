@@ -7,9 +7,9 @@ from typing import Any
 import attrs
 import numpy as np
 
-from neuralobj.applied.series import lagged_rows
-from neuralobj.applied.tables import Table, read_table
-from neuralobj.command.dates import time_order
+from neuralobj.data.dates import time_order
+from neuralobj.data.series import lagged_rows
+from neuralobj.data.tables import Table, read_table
 
 
 def read(path: str, options: Namespace, is_text: Callable[[str], bool], keep_gaps: bool) -> Table:

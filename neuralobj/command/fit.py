@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from neuralobj.applied.encoding import MAX_CATEGORIES
-from neuralobj.applied.fitting import fit
-from neuralobj.applied.model import Model
-from neuralobj.applied.tables import Table
-from neuralobj.applied.targets import Targets
 from neuralobj.command import columns
-from neuralobj.command.dates import is_date
+from neuralobj.data.dates import is_date
+from neuralobj.data.encoding import MAX_CATEGORIES
+from neuralobj.data.tables import Table
+from neuralobj.data.targets import Targets
 from neuralobj.metrics import r_squared, rmse
+from neuralobj.models.fitting import fit
+from neuralobj.models.model import Model
 
 _HELD_OUT = 0.2
 

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from neuralobj.applied.model import Model
-from neuralobj.applied.tables import Table
 from neuralobj.command import columns
 from neuralobj.command.fit import check_destinations
+from neuralobj.data.tables import Table
+from neuralobj.models.model import Model
 
 
 def run_predict(options: Namespace) -> None:

@@ -8,8 +8,8 @@ from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from neuralobj.applied.model import Model
 from neuralobj.metrics import as_pair, r_squared, rmse
+from neuralobj.models.model import Model
 from neuralobj.network import Network
 from neuralobj.plots.style import (
     AMOUNT,
@@ -61,13 +61,18 @@ def plot_neuron_shares(network: Network, inputs: ArrayLike, ax: Axes | None = No
     """What each neuron of the last hidden layer adds to the output's net input, for one input."""
     if len(network.layers) < 2 or (network.n_inputs, network.n_outputs) != (1, 1):
         raise ValueError(f"shares need one input, a hidden layer and one output, not {network}")
+    if not network.layers[-1].is_plain:
+        raise ValueError(
+            "shares need a plain output neuron, which adds up its inputs: use plot_fit"
+        )
     ax = panel(ax, "input", "weight × hidden output")
     grid, network = _grid(as_rows(inputs, "inputs", 1), 0, 400), network.copy()
     network.forward(grid)
-    last = network.layers[-1]
+    last, scaler = network.layers[-1], network.target_scaler
+    mean, scale = (scaler.mean, scaler.scale) if scaler else (0, 1)
     for index, share in enumerate((last.inputs * last.weights)[:, :-1].T):
-        ax.plot(grid, share, lw=1, **line_style(index))
-    ax.plot(grid, last.net_input, color=GREY, lw=3, label="their sum, plus the bias")
+        ax.plot(grid, scale * share, lw=1, **line_style(index))
+    ax.plot(grid, scale * last.net_input + mean, color=GREY, lw=3, label="their sum, plus the bias")
     ax.margins(y=0.2)  # room for the legend
     ax.legend()
     return ax

@@ -9,8 +9,10 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
+from neuralobj.cascade import CascadeLayer
 from neuralobj.network import Network
 from neuralobj.plots.style import BLUE, GREY, RED, SIGNED, panel, thinned
+from neuralobj.runs.model_checks import require_plain_gradient
 from neuralobj.trainers.levenberg_marquardt import LevenbergMarquardt
 from neuralobj.validation import Array, as_rows, look_up
 
@@ -28,13 +30,20 @@ def plot_network(network: Network, ax: Axes | None = None, colour_by: str | None
         raise TypeError("plot_network takes a Network, such as model.networks[0]")
     states = None if colour_by is None else _states(network, colour_by)
     ax = panel(ax)
+    sources = _sources(network)
     heights = [np.linspace(1, -1, size + 2)[1:-1] for size in network.sizes]
+    if any(place[0] < depth for depth, places in enumerate(sources) for place in places):
+        for depth in range(1, len(heights) - 1):  # on an arch, so that edges can pass beneath
+            arch = 0.8 * np.sin(np.pi * depth / (len(heights) - 1))
+            heights[depth] = arch - 0.1 + heights[depth] / 4
+        heights[0], heights[-1] = 0.5 * heights[0] - 0.45, 0.5 * heights[-1] - 0.45
     largest = max(np.abs(layer.weights[:, :-1]).max() for layer in network.layers) or 1.0
     for depth, layer in enumerate(network.layers):
         weights = layer.weights[:, :-1].ravel() / largest
         drawn = np.argsort(np.abs(weights))[-_MOST_EDGES:]
+        starts = [(column, heights[column][place]) for column, place in sources[depth]]
         edges = [
-            [(depth, heights[depth][source]), (depth + 1, heights[depth + 1][neuron])]
+            [starts[source], (depth + 1, heights[depth + 1][neuron])]
             for neuron, source in zip(*np.divmod(drawn, layer.n_inputs), strict=True)
         ]
         colours = [BLUE if weight >= 0 else RED for weight in weights[drawn]]
@@ -68,7 +77,8 @@ def plot_network(network: Network, ax: Axes | None = None, colour_by: str | None
 
 def plot_jacobian(network: Network, inputs: ArrayLike, ax: Axes | None = None) -> Axes:
     """J for the first 500 of these rows, with its columns grouped by neuron."""
-    rows = as_rows(inputs, "inputs", network.n_inputs)[:_MOST_ROWS]
+    rows = np.asarray(as_rows(inputs, "inputs", network.n_inputs)[:_MOST_ROWS], float)
+    require_plain_gradient(network)
     jacobian = LevenbergMarquardt().build_jacobian(network.copy(), rows)
     ax = panel(ax, "columns: each neuron's weights, bias last", "row × outputs + output")
     reach = np.abs(jacobian).max()
@@ -78,13 +88,32 @@ def plot_jacobian(network: Network, inputs: ArrayLike, ax: Axes | None = None) -
     ax.figure.colorbar(image, ax=ax, label="∂output / ∂weight")
     ax.yaxis.set_major_locator(MaxNLocator(6, integer=True))
 
-    owners = [(d, neuron) for d, layer in enumerate(network.layers) for neuron in layer.neurons]
-    places, names = thinned([f"L{depth}.N{neuron.index}" for depth, neuron in owners])
-    spans = [owners[place][1].columns for place in places]
+    owners = {}
+    for depth, layer in enumerate(network.layers):
+        owners.update({f"L{depth}.N{neuron.index}": neuron.columns for neuron in layer.neurons})
+        if layer.shared.size:
+            owners[f"L{depth}.shared"] = layer.shared_columns
+    _, names = thinned(list(owners))
+    spans = [owners[name] for name in names]
     ax.set_xticks([(span.start + span.stop - 1) / 2 for span in spans], names, rotation=90)
     for span in spans[1:]:
         ax.axvline(span.start - 0.5, color="black", lw=0.5)
     return ax
+
+
+def _sources(network: Network) -> list[list[tuple[int, int]]]:
+    """For each layer, where each of its inputs is drawn: the column, and the place in it."""
+    sources, signal = [], [(0, place) for place in range(network.sizes[0])]
+    for depth, layer in enumerate(network.layers):
+        if layer.n_inputs != len(signal) or layer.n_neurons != network.sizes[depth + 1]:
+            raise ValueError(
+                f"plot_network draws neurons in a chain or a cascade, which {layer} is not part "
+                "of: plot_jacobian shows any network"
+            )
+        sources.append(signal)
+        neurons = [(depth + 1, place) for place in range(layer.n_neurons)]
+        signal = signal + neurons if isinstance(layer, CascadeLayer) else neurons
+    return sources
 
 
 def _states(network: Network, name: str) -> Array:

@@ -6,9 +6,8 @@ from numpy.typing import ArrayLike
 
 from neuralobj.plots.style import BLACK, BLUE, GREEN, GREY, ORANGE, RED, panel
 from neuralobj.plots.surfaces import Surface, plot_surface
+from neuralobj.trainers.descent.line_searches import Line, LineSearch
 from neuralobj.trainers.levenberg_marquardt import LevenbergMarquardt
-from neuralobj.trainers.line_searches import Line, LineSearch
-from neuralobj.trainers.system import System
 
 _TAG = {"facecolor": "white", "edgecolor": "none", "pad": 1.5}
 
@@ -16,9 +15,8 @@ _TAG = {"facecolor": "white", "edgecolor": "none", "pad": 1.5}
 def plot_lm_step(surface: Surface, start: ArrayLike, ax: Axes | None = None) -> Axes:
     """Where the step lands for every damping: from Gauss-Newton's, round to the gradient's."""
     network, trainer = surface.network_at(start), LevenbergMarquardt(loss=surface.objective.loss)
-    system = System(trainer.objective_for(network, *surface.rows, frozen=surface.frozen))
-    for block in system.objective.rows.blocks(network.rows_per_block):
-        system.add(trainer.build_jacobian(network, block.inputs), block)
+    objective = trainer.objective_for(network, *surface.rows, frozen=surface.frozen)
+    system = trainer.build_system(objective)
 
     ax, origin, two = plot_surface(surface, ax), np.asarray(start, float), surface.columns
     scale = system.diagonal[two].max()

@@ -11,8 +11,9 @@ from numpy.typing import ArrayLike
 from neuralobj.losses import Loss
 from neuralobj.network import Network
 from neuralobj.plots.style import BLACK, line_style, panel, plain
-from neuralobj.trainers.history import History
-from neuralobj.trainers.trainer import Trainer
+from neuralobj.runs.history import History
+from neuralobj.runs.objective import Objective
+from neuralobj.runs.trainer import Trainer
 from neuralobj.validation import Array, exactly_shaped
 
 Limits = tuple[tuple[float, float], tuple[float, float]]
@@ -33,9 +34,10 @@ class Surface:
         if len(set(columns) & set(range(network.n_weights))) != 2 or len(columns) != 2:
             raise ValueError(f"columns must be two different weights below {network.n_weights}")
         self.network, self.rows = network.copy(), (inputs, targets)
+        self.network.scale = False  # new scalers would move the surface under the paths
         self.columns, self.limits = list(columns), limits
         self.frozen = ~np.isin(np.arange(network.n_weights), columns)
-        self.objective = Trainer(loss=loss).objective_for(self.network, inputs, targets)
+        self.objective = Objective(self.network, inputs, targets, loss)
 
     def weights_at(self, point: ArrayLike) -> Array:
         weights = self.network.weights.copy()

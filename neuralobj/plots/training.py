@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from neuralobj.plots.style import BLUE, GREEN, GREY, ORANGE, RED, panel, panels
-from neuralobj.trainers.history import History
+from neuralobj.runs.history import History
 from neuralobj.validation import Array
 
 

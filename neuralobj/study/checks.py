@@ -6,23 +6,19 @@ Each check returns a report that is true if all is well, and that prints the wor
 kink, such as a ReLU's net input of exactly 0, there is no derivative to agree with.
 """
 
-from collections.abc import Callable
-from typing import Any
-
 import attrs
 import numpy as np
 from numpy.typing import ArrayLike
 
+from neuralobj.differences import differences
 from neuralobj.losses import Loss
 from neuralobj.network import Network
-from neuralobj.trainers.backpropagation import Backpropagation
-from neuralobj.trainers.hessian import objective_hessian, require_hessian_memory
+from neuralobj.runs.memory import MAX_MEMORY
+from neuralobj.runs.model_checks import require_plain_gradient
+from neuralobj.runs.objective import Objective
+from neuralobj.trainers.descent.hessian import objective_hessian, require_hessian_memory
 from neuralobj.trainers.levenberg_marquardt import LevenbergMarquardt
-from neuralobj.trainers.memory import MAX_MEMORY
-from neuralobj.trainers.objective import Objective
 from neuralobj.validation import Array, as_rows
-
-_STEP = 1e-6
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -74,8 +70,10 @@ def check_gradient(
     tolerance: float = 1e-5,
 ) -> DerivativeCheck:
     """Check backpropagation, and with it each activation's and the loss's `derivative`."""
-    objective = _objective(network, inputs, targets, loss, weight_decay, row_weights)
-    estimated = _differences(objective.value, network.weights)
+    objective = Objective(
+        network, inputs, targets, loss, weight_decay=weight_decay, row_weights=row_weights
+    )
+    estimated = differences(objective.value, network.weights)
     names = network.weight_names()
     return DerivativeCheck("gradient", objective.gradient(), estimated, names, tolerance)
 
@@ -91,15 +89,16 @@ def check_jacobian(
     trainer, twin = trainer or LevenbergMarquardt(), network.copy()
     if not isinstance(trainer, LevenbergMarquardt):
         raise TypeError("trainer must be a LevenbergMarquardt; a Jacobian needs no targets")
-    rows = as_rows(inputs, "inputs", network.n_inputs)
+    rows = np.asarray(as_rows(inputs, "inputs", network.n_inputs), float)
+    require_plain_gradient(network)
     computed = trainer.build_jacobian(twin, rows)
 
     def outputs(weights: Array) -> Array:
         twin.weights = weights
-        twin.forward(rows)
-        return trainer.loss.reading(twin.layers[-1]).ravel()
+        outputs = twin.forward(rows)
+        return (twin.layers[-1].net_input if trainer.loss.reads_net_input else outputs).ravel()
 
-    estimated = _differences(outputs, network.weights)
+    estimated = differences(outputs, network.weights)
     return DerivativeCheck("Jacobian", computed, estimated, network.weight_names(), tolerance)
 
 
@@ -113,25 +112,11 @@ def check_hessian(
     row_weights: ArrayLike | None = None,
     tolerance: float = 1e-5,
 ) -> DerivativeCheck:
-    """Check the exact Hessian against differences of the gradient, so check that first."""
-    objective = _objective(network, inputs, targets, loss, weight_decay, row_weights)
+    """Check the Hessian against differences of the gradient, so check that first."""
+    objective = Objective(
+        network, inputs, targets, loss, weight_decay=weight_decay, row_weights=row_weights
+    )
     require_hessian_memory(network, MAX_MEMORY)
     computed = objective_hessian(objective)
-    estimated = _differences(objective.gradient, network.weights)
+    estimated = differences(objective.gradient, network.weights)
     return DerivativeCheck("Hessian", computed, estimated, network.weight_names(), tolerance)
-
-
-def _objective(
-    network: Network, inputs: Any, targets: Any, loss: Any, weight_decay: float, row_weights: Any
-) -> Objective:
-    trainer = Backpropagation(loss=loss, weight_decay=weight_decay)
-    return trainer.objective_for(network, inputs, targets, row_weights)
-
-
-def _differences(function: Callable[[Array], Any], weights: Array) -> Array:
-    columns = []
-    for index in range(len(weights)):
-        nudge = np.zeros_like(weights)
-        nudge[index] = _STEP
-        columns.append((function(weights + nudge) - function(weights - nudge)) / (2 * _STEP))
-    return np.stack(columns, axis=-1)

@@ -13,9 +13,11 @@ from typing import Any
 import attrs
 from numpy.typing import ArrayLike
 
+from neuralobj.layer import Layer
 from neuralobj.network import Network
-from neuralobj.trainers.history import History, StopReason
-from neuralobj.trainers.trainer import Trainer
+from neuralobj.runs.history import History, StopReason
+from neuralobj.runs.objective import Objective
+from neuralobj.runs.trainer import Trainer
 from neuralobj.validation import require_count
 
 _MEMORY_EPOCHS = 12  # enough to fill L-BFGS's memory
@@ -94,7 +96,7 @@ class Comparison:
 
 def compare(
     trainers: Sequence[Trainer] | Mapping[str, Trainer],
-    network: Sequence[int] | Callable[..., Network],
+    network: Sequence[int] | Sequence[Layer] | Callable[..., Network],
     inputs: ArrayLike,
     targets: ArrayLike,
     *,
@@ -107,7 +109,7 @@ def compare(
     """Train a copy of each trainer on each seed's network.
 
     trainers  a list, or a dict that names them
-    network   sizes such as [1, 20, 1], or a function called as network(seed=seed)
+    network   sizes such as [1, 20, 1], a list of layers, or a function called as network(seed=seed)
     goal      replaces every trainer's own
     seeds     how many, or which
     test      (inputs, targets) on which to measure each trainer's loss afterwards
@@ -116,7 +118,7 @@ def compare(
     """
     if isinstance(network, Network):
         raise TypeError("each seed needs its own network: give sizes, or partial(Network, sizes)")
-    make = network if callable(network) else partial(Network, network)
+    make = network if callable(network) else partial(_new_network, network)
     if not isinstance(seeds, Iterable):
         require_count(seeds, "seeds")
         seeds = range(seeds)
@@ -127,7 +129,7 @@ def compare(
     for trainer in named.values():
         trainer.goal = trainer.goal if goal is None else goal
     for rows in filter(None, [(inputs, targets), test]):  # bad rows would fail every run alike
-        Trainer().objective_for(next(iter(starts.values())), *rows)
+        Objective(next(iter(starts.values())), *rows)
 
     jobs = [(name, seed) for seed in starts for name in named]
     run = partial(_run, rows=(inputs, targets), test=test, options=options)
@@ -143,6 +145,10 @@ def compare(
         except Exception as error:
             results.append(Result(name, seed, error=f"{type(error).__name__}: {error}"))
     return Comparison(results, {name: trainer.goal for name, trainer in named.items()})
+
+
+def _new_network(sizes: Any, seed: int) -> Network:
+    return Network(copy.deepcopy(sizes), seed=seed)  # a layer can serve only one network
 
 
 def _run(

@@ -12,12 +12,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from neuralobj.network import Network
+from neuralobj.overrides import has_own_forward
+from neuralobj.runs.history import History
+from neuralobj.runs.objective import Objective
+from neuralobj.runs.trainer import Trainer
 from neuralobj.trainers.backpropagation import Backpropagation
-from neuralobj.trainers.history import History
+from neuralobj.trainers.least_squares.equations import Equations
+from neuralobj.trainers.least_squares.wide_system import WideSystem
 from neuralobj.trainers.levenberg_marquardt import LevenbergMarquardt
-from neuralobj.trainers.system import System
-from neuralobj.trainers.trainer import Trainer
-from neuralobj.trainers.wide_system import WideSystem
 from neuralobj.validation import Array
 
 _MOST_LINES, _MOST_COLUMNS = 14, 7  # in a table; the middle of a larger one is left out
@@ -43,6 +45,8 @@ def explain(
     page = _Page(network, digits)
     page.say(f"One step of {type(trainer).__name__} on {network}")
     page.say("L0.N1.w0 is weight 0 of neuron 1 in layer 0, and b is a bias.")
+    if has_own_forward(network):
+        page.say("The numbers come from your own forward and backward; the formulas are the usual.")
     if isinstance(trainer, LevenbergMarquardt):
         _explain_lm(page, trainer, network, inputs, targets, options)
     else:
@@ -58,12 +62,13 @@ def _explain_backpropagation(
         object.__setattr__(trainer, "batch_size", np.size(inputs))  # Rprop has no such setting
 
     def after_step(_: None, network: Network, gradient: Array) -> None:
+        _say_scaling(page, trainer.objective)
         first = network.layers[0].inputs[:, :-1]
         batch = f" (the first of {len(first)} in this step)" if len(first) > 1 else ""
         page.say(f"\nThe row{batch} has inputs {page.listed(first[0])}.")
-        page.say("\nForward: net input = weights · inputs + bias; output = f(net input).")
+        page.say(f"\nForward: net input = {page.net_input}; output = f(net input).")
         page.say("Backward: sensibility = the derivative of the row's loss for the net input.")
-        divisor = trainer.loss.terms_per_row(network.n_outputs)
+        divisor = trainer.loss.terms_per_row(network.n_outputs) * trainer.objective.unit
         page.table(
             ["net input", "output", "sensibility"],
             [f"L{d}.N{n.index}" for d, layer in enumerate(network.layers) for n in layer.neurons],
@@ -73,7 +78,7 @@ def _explain_backpropagation(
                 for neuron in layer.neurons
             ],
         )
-        page.say("\nUpdate: gradient = sensibility × input, averaged over the step's rows.")
+        page.say(f"\nUpdate: gradient = sensibility × {page.slope}, averaged over the step's rows.")
         after = network.weights
         columns = np.column_stack([before, gradient, after - before, after])
         page.table(["before", "gradient", "change", "after"], page.names, columns)
@@ -98,7 +103,7 @@ def _explain_lm(
     def after_rows(jacobian: Array, *_: Any) -> None:
         jacobian_rows.extend(jacobian[: _MOST_LINES - len(jacobian_rows)].copy())
 
-    def after_solve(delta: Array, system: System, damping: float) -> None:
+    def after_solve(delta: Array, system: Equations, damping: float) -> None:
         if not dampings:
             _show_system(page, system, jacobian_rows)
         dampings.append(damping)
@@ -117,25 +122,37 @@ def _explain_lm(
     page.table(["before", "delta", "after"], page.names, columns)
 
 
-def _show_system(page: "_Page", system: System, jacobian_rows: list[Array]) -> None:
+def _show_system(page: "_Page", system: Equations, jacobian_rows: list[Array]) -> None:
     network, rows = system.objective.network, system.objective.rows
     places = [divmod(index, network.n_outputs) for index in range(len(jacobian_rows))]
     labels = [f"row {row}" + f", out {out}" * (network.n_outputs > 1) for row, out in places]
     block = next(rows.blocks(_MOST_LINES))
     errors = (network.predict(block.inputs) - block.targets).ravel()[: len(labels)]
 
-    page.say(
-        "\nJ grows by a row for each data row and output: sensibility × input for each weight."
-    )
+    _say_scaling(page, system.objective)
+    page.say(f"\nJ grows by a row for each data row and output: sensibility × {page.slope}.")
     page.table([*page.names, "error"], labels, np.column_stack([jacobian_rows, errors]))
     if more := len(rows) * network.n_outputs - len(labels):
         page.say(f"  ... and {more} more rows")
-    if isinstance(system, WideSystem) and system.n_weights > 1000:
-        page.say("\nJ has fewer rows than columns, so JᵀJ is never formed.")
-    else:
-        page.say("\nEach row is added to JᵀJ and Jᵀe:")
-        page.table([*page.names, "Jᵀe"], page.names, np.column_stack([system.jtj, system.jte]))
+    if not system.objective.is_squared_error or rows.weights is not None:
+        page.say("Each row and its error are then rescaled to suit the loss and the row weights.")
+    if isinstance(system, WideSystem):
+        page.say("\nJ has fewer rows than columns, so JᵀJ is never formed. The delta that solves")
+        page.say("(JᵀJ + μI) delta = −Jᵀe comes from a rows × rows system. Try the step:")
+        return
+    decay = ", with the weight decay" * (system.objective.decay is not None)
+    page.say(f"\nEach row is added to JᵀJ and Jᵀe{decay}:")
+    page.table([*page.names, "Jᵀe"], page.names, np.column_stack([system.jtj, system.jte]))
     page.say("\nSolve (JᵀJ + μI) delta = −Jᵀe, and try the step:")
+
+
+def _say_scaling(page: "_Page", objective: Objective) -> None:
+    network = objective.network
+    if network.scaled:
+        page.say(f"The network scales its {network.scaled}, and its layers work on those numbers.")
+        page.say("Build it with scale=False to work the step on your own.")
+    if objective.unit != 1:
+        page.say(f"The objective, and all sums for it, are divided by {objective.unit:.6g}.")
 
 
 class _Explained(Exception):
@@ -162,6 +179,9 @@ class _Page:
     def __init__(self, network: Network, digits: int) -> None:
         self.names, self.digits = network.weight_names(), digits
         self.lines: list[str] = []
+        is_plain = all(layer.is_plain for layer in network.layers)
+        self.net_input = "weights · inputs + bias" if is_plain else "combine(inputs)"
+        self.slope = "input" if is_plain else "weight_slopes(inputs)"
 
     def say(self, text: str) -> None:
         self.lines.append(text)

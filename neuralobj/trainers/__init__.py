@@ -1,5 +1,1 @@
-"""One algorithm per file, and the bookkeeping that they share."""
-
-from neuralobj.trainers.memory import keep_freed_memory
-
-keep_freed_memory()
+"""One algorithm per file. Each family's helpers are in a folder of their own."""

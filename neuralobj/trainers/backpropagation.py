@@ -5,7 +5,7 @@
     update     W ← W − learning_rate × s xᵀ
 
 Time and memory per row are proportional to the number of weights. It needs many epochs and a
-well-chosen rate, but it is the simplest trainer, and every other one uses its backward pass.
+well-chosen rate, but it is the simplest trainer, and every other one uses the same two passes.
 """
 
 from collections.abc import Iterator
@@ -16,10 +16,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from neuralobj.network import Network
-from neuralobj.trainers.history import History
-from neuralobj.trainers.rows import Block
-from neuralobj.trainers.run import Run
-from neuralobj.trainers.trainer import Trainer
+from neuralobj.runs.history import History
+from neuralobj.runs.rows import Block
+from neuralobj.runs.run import Run
+from neuralobj.runs.settings import state
+from neuralobj.runs.trainer import Trainer
 from neuralobj.validation import Array, count, flag, optional, positive
 
 
@@ -38,6 +39,8 @@ class Backpropagation(Trainer):
     shuffle: bool = attrs.field(default=True, validator=flag)
     seed: int | None = attrs.field(default=0, validator=optional(count(0)))
 
+    random: np.random.Generator = state(lambda self: np.random.default_rng(self.seed))
+
     def train(
         self, network: Network, inputs: ArrayLike, targets: ArrayLike, **options: Any
     ) -> History:
@@ -49,29 +52,20 @@ class Backpropagation(Trainer):
                     self.take_step(network, objective.gradient())
                     continue
                 for row in self.batches(self.batch_size):  # one row, or a mini-batch
-                    network.forward(row.inputs)
-                    self.backpropagate(network, objective.error(network, row))
-                    self.take_step(network, objective.batch_gradient(network, row))
+                    outputs = network.forward(row.inputs)
+                    self.backpropagate(network, objective.error(outputs, row))  # ∂loss/∂output
+                    gradient = network.gradient()  # sensibility × input, for every weight
+                    self.take_step(network, objective.batch_gradient(gradient, row))
         return run.history
 
-    def backpropagate(self: Trainer, network: Network, error: Array) -> None:
-        """The chain rule. After a forward pass, set every neuron's sensibility; move no weight.
+    def backpropagate(self, network: Network, error: Array) -> None:
+        """Hook: after a forward pass, set every neuron's sensibility; move no weight.
 
         `error` is the derivative of something with respect to each output: of the loss, to get a
-        gradient, or of one output, to get a row of the Jacobian.
+        gradient, or of one output, to get a row of the Jacobian. Under a cross-entropy it is with
+        respect to each output's net input, and is marked as such.
         """
-        layer = network.layers[-1]
-        if self.loss.reads_net_input:  # the loss has been through the activation itself
-            layer.sensibility = error
-        else:
-            # s = f'(n) × error
-            layer.sensibility = layer.activation.backward(layer.net_input, layer.output, error)
-
-        for below in network.layers[-2::-1]:
-            # error below = Wᵀ s, without the biases, which lead to no neuron
-            error = layer.weights[:, :-1].T.dot(layer.sensibility.T).T
-            below.sensibility = below.activation.backward(below.net_input, below.output, error)
-            layer = below
+        network.backward(self.loss.marked(error))
 
     def step(self, gradient: Array) -> Array:
         """Hook: turn a gradient into a change of the weights."""
@@ -85,7 +79,3 @@ class Backpropagation(Trainer):
         """One epoch's rows, `size` at a time."""
         self.objective.evaluations.gradient += 1
         return self.objective.rows.blocks(size, self.random if self.shuffle else None)
-
-    def start(self, network: Network) -> None:
-        self.random = np.random.default_rng(self.seed)
-        self.reset(network)

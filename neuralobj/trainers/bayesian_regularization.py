@@ -16,14 +16,12 @@ import math
 import attrs
 import numpy as np
 
-from neuralobj.losses import MeanSquaredError
 from neuralobj.network import Network
+from neuralobj.runs.settings import state, unused
+from neuralobj.trainers.least_squares.equations import Equations
+from neuralobj.trainers.least_squares.reweighting import LEAST_CURVATURE
 from neuralobj.trainers.levenberg_marquardt import LevenbergMarquardt
-from neuralobj.trainers.posterior import Posterior, least_decay
-from neuralobj.trainers.reweighting import LEAST_CURVATURE
-from neuralobj.trainers.settings import unused
-from neuralobj.trainers.system import System
-from neuralobj.validation import count, non_negative, optional, positive
+from neuralobj.validation import Array, count, non_negative, optional, positive
 
 # A network that has not learnt yet makes the data look like noise, and a decay to match would
 # flatten it for good. So the decay starts small, and may grow only this much in an epoch.
@@ -48,26 +46,25 @@ class BayesianRegularization(LevenbergMarquardt):
 
     weight_decay: float = unused(0.0)
 
-    def reset(self, network: Network) -> None:
-        self.decay = self.first_decay
-        self.effective_weights = 0.0
-        self.variance = math.inf
-        self.epochs_done = 0
+    decay: float = state(lambda self: self.first_decay)  # α/β
+    effective_weights: float = state(lambda _: 0.0)
+    variance: float = state(lambda _: math.inf)
+    epochs_done: int = state(lambda _: 0)
 
-    def prepare(self) -> None:
-        """Write α/β, which suits sums over the rows, into the objective, which is a mean."""
+    def decay_per_weight(self) -> Array:
+        """α/β suits sums over the rows, and the objective is a mean."""
         objective = self.objective
-        objective.decay = np.full(objective.network.n_weights, self.decay / objective.divisor)
+        return np.full(objective.network.n_weights, self.decay / objective.divisor)
 
-    def update_weights(self, network: Network, system: System) -> None:
+    def update_weights(self, network: Network, system: Equations) -> None:
         if self.epochs_done % self.estimate_every == 0:
-            self.effective_weights = Posterior(system).effective_weights()
+            self.effective_weights = system.posterior().effective_weights()
         super().update_weights(network, system)
         self.epochs_done += 1
         self._reestimate(network, system)
-        self.prepare()
+        self.objective.decay = self.decay_per_weight()
 
-    def _reestimate(self, network: Network, system: System) -> None:
+    def _reestimate(self, network: Network, system: Equations) -> None:
         objective, gamma = self.objective, max(self.effective_weights, 1e-3)
         n_errors = objective.divisor
         if self.loss.reads_net_input:
@@ -81,27 +78,27 @@ class BayesianRegularization(LevenbergMarquardt):
         wanted = gamma * variance / max(float(free @ free), 1e-300)
         wanted *= 1 + self.caution * gamma / n_errors
         # On noise-free data the decay heads for 0, but JᵀJ + decay must stay positive definite.
-        self.decay = max(min(wanted, _GROWTH * self.decay), least_decay(system))
+        self.decay = max(min(wanted, _GROWTH * self.decay), system.least_decay)
 
         scale = objective.target_scale
-        unit = 1.0 if scale is None else math.sqrt(np.mean(scale**2))
+        unit = objective.unit * (1.0 if scale is None else float(np.mean(scale**2)))
         self.record(
             effective_weights=gamma,
-            noise=math.nan if self.loss.reads_net_input else unit * math.sqrt(variance),
+            noise=math.nan if self.loss.reads_net_input else math.sqrt(unit * variance),
             alpha=self.decay / (2 * variance),
-            beta=1 / (2 * variance),
+            beta=1 / (2 * variance * objective.unit),
         )
 
     def _squared_errors(self) -> float:
         """Σe². Under a robust loss, no error counts for more than five times the noise."""
         objective, network = self.objective, self.objective.network
-        if type(self.loss) is MeanSquaredError:
-            return objective.mean_loss() * objective.divisor
+        if objective.is_squared_error:
+            return objective.mean_loss() * objective.divisor / objective.unit
         total = 0.0
         for block in objective.rows.blocks(network.rows_per_block):
             outputs = network.predict(block.inputs)
             slope = self.loss.derivative(outputs, block.targets)
             curvature = np.maximum(self.loss.curvature(outputs, block.targets), LEAST_CURVATURE)
-            squares = np.minimum(slope**2 / (2 * curvature), 25 * self.variance)
+            squares = np.minimum(slope**2 / (2 * curvature * objective.unit), 25 * self.variance)
             total += float(np.sum(squares if block.weights is None else squares * block.weights))
         return total

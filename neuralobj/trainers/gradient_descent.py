@@ -15,17 +15,17 @@ from attrs.converters import optional as optional_converter
 from numpy.typing import ArrayLike
 
 from neuralobj.network import Network
-from neuralobj.trainers.backpropagation import Backpropagation
-from neuralobj.trainers.history import History, Stop, StopReason
-from neuralobj.trainers.line_searches import (
+from neuralobj.runs.history import History, Stop, StopReason
+from neuralobj.runs.run import Run
+from neuralobj.runs.settings import state
+from neuralobj.runs.trainer import Trainer
+from neuralobj.trainers.descent.line_searches import (
     FixedRate,
     Line,
     LineSearch,
     StrongWolfe,
     as_line_search,
 )
-from neuralobj.trainers.run import Run
-from neuralobj.trainers.trainer import Trainer
 from neuralobj.validation import Array, optional, positive
 
 
@@ -46,7 +46,7 @@ class GradientDescent(Trainer):
     direction_is_step: ClassVar[bool] = False
     wolfe_flatness: ClassVar[float] = 0.9
 
-    backpropagate = Backpropagation.backpropagate
+    expected_fall: float = state(lambda _: 0.0)
 
     def train(
         self, network: Network, inputs: ArrayLike, targets: ArrayLike, **options: Any
@@ -97,10 +97,6 @@ class GradientDescent(Trainer):
         if self.line_search is not None:
             raise ValueError("learning_rate and line_search both set the distance: give only one")
         return FixedRate(self.learning_rate)
-
-    def start(self, network: Network) -> None:
-        self.expected_fall = 0.0
-        self.reset(network)
 
 
 def _cautious_guess(line: Line) -> float:

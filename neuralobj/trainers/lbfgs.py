@@ -10,8 +10,8 @@ from typing import ClassVar
 import attrs
 
 from neuralobj.network import Network
+from neuralobj.trainers.descent.secant import Secants, first_direction
 from neuralobj.trainers.gradient_descent import GradientDescent
-from neuralobj.trainers.secant import Secants, first_direction
 from neuralobj.validation import Array, count
 
 

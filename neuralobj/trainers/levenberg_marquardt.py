@@ -1,12 +1,13 @@
 """Levenberg-Marquardt: treat the network as linear in its weights, and solve for the best step.
 
-The Jacobian J has a column per weight, and a row per data row and output. If the errors e changed
-linearly, a step would turn them into e + J delta, and the best step would solve
+The errors are e = output − target. The Jacobian J holds their derivatives: a row for each data row
+and output, and a column for each weight. If the errors changed linearly, a step would turn them
+into e + J delta, and the step with the least squared error would solve
 
     (JᵀJ + μI) delta = −Jᵀe
 
 with μ = 0: the Gauss-Newton step. They do not, so the damping μ holds the step back. A large μ
-gives a short step down the gradient. μ rises when a step fails and falls when it works.
+gives a short step down the gradient. μ rises when a step fails and falls when it works well.
 
 An epoch takes rows × weights² operations and weights² memory, and a few dozen epochs often do.
 Choose it for up to a few thousand weights.
@@ -19,15 +20,35 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from neuralobj.network import Network
+from neuralobj.runs.history import History
+from neuralobj.runs.memory import memory_limit
+from neuralobj.runs.objective import Objective
+from neuralobj.runs.run import Run
+from neuralobj.runs.settings import state, unused
 from neuralobj.trainers.backpropagation import Backpropagation
-from neuralobj.trainers.damping import DampingRule, GainRatioRule, as_damping_rule, first_damping
-from neuralobj.trainers.history import History, Stop, StopReason
-from neuralobj.trainers.memory import memory_limit
-from neuralobj.trainers.run import Run
-from neuralobj.trainers.settings import unused
-from neuralobj.trainers.system import System, rows_per_jacobian
-from neuralobj.trainers.wide_system import smaller_system
-from neuralobj.validation import Array, as_rows, count, non_negative, optional, positive
+from neuralobj.trainers.least_squares.damping import Damping, DampingRule, GainRatioRule, as_rule
+from neuralobj.trainers.least_squares.equations import Equations, plus_diagonal, rows_per_jacobian
+from neuralobj.trainers.least_squares.reweighting import as_least_squares
+from neuralobj.trainers.least_squares.wide_system import quickest_form
+from neuralobj.validation import Array, count, non_negative, optional, positive
+
+
+class System(Equations):
+    """JᵀJ and Jᵀe. Both are sums over the rows, so J is never needed whole."""
+
+    def __init__(self, objective: Objective, max_memory: float) -> None:
+        super().__init__(objective, max_memory)
+        self.jtj = np.zeros((self.n_weights, self.n_weights))
+        self.jte = np.zeros(self.n_weights)
+
+    def add(self, jacobian: Array, errors: Array) -> None:
+        self.jtj += jacobian.T @ jacobian
+        self.jte += jacobian.T @ errors
+
+    def solve(self, damping: float | Array) -> Array:
+        self.require_solvable(damping)
+        # (JᵀJ + μI) delta = −Jᵀe
+        return np.linalg.solve(plus_diagonal(self.jtj, damping), -self.jte)
 
 
 @attrs.define(kw_only=True, slots=False, eq=False)
@@ -36,52 +57,52 @@ class LevenbergMarquardt(Backpropagation):
 
     damping       the first μ; None leaves it to the rule, and 0 runs plain Gauss-Newton
     damping_rule  "gain_ratio", "classic", or a function as described in damping.py
-    min_damping   μ never falls below this
-    max_damping   training stops if a step fails even at this μ
+    min_damping   μ never falls below this; None for as low as makes any difference
+    max_damping   training stops if a step fails even at this μ; None likewise
     rows_at_once  rows per block: 1 is the textbook's loop, and None the same step, sooner
     max_memory    the most bytes that the system may take
     """
 
     damping: float | None = attrs.field(default=None, validator=optional(non_negative))
-    damping_rule: DampingRule = attrs.field(default=GainRatioRule(), converter=as_damping_rule)
-    min_damping: float = attrs.field(default=1e-20, validator=positive)
-    max_damping: float = attrs.field(default=1e10, validator=positive)
+    damping_rule: DampingRule = attrs.field(default=GainRatioRule(), converter=as_rule)
+    min_damping: float | None = attrs.field(default=None, validator=optional(positive))
+    max_damping: float | None = attrs.field(default=None, validator=optional(positive))
     rows_at_once: int | None = attrs.field(default=None, validator=optional(count()))
     max_memory: float = memory_limit()
+    next_damping: float | None = state(Damping.first_given)
 
     learning_rate: float = unused()
     batch_size: int | None = unused()
     shuffle: bool = unused()
-    seed: int | None = unused()
+    seed: int | None = unused(0)
     unused_hooks: ClassVar = {"step": "solve(system, damping) or update_weights(network, system)"}
-
-    def start(self, network: Network) -> None:
-        if not self.min_damping <= (self.damping or self.min_damping) <= self.max_damping:
-            raise ValueError("the settings must obey min_damping <= damping <= max_damping")
-        self.next_damping: float | None = self.damping
-        self.record(rejected_steps=0)
-        self.reset(network)
 
     def train(
         self, network: Network, inputs: ArrayLike, targets: ArrayLike, **options: Any
     ) -> History:
         with Run(self, network, inputs, targets, **options) as run:
-            rows_at_once = self.rows_at_once or rows_per_jacobian(network)
+            self.record(rejected_steps=0)
             for _ in run.epochs():
-                system = smaller_system(run.objective, self.max_memory, damped=self.damping != 0)
-                for row in run.objective.rows.blocks(rows_at_once):  # one row, or a block of them
-                    jacobian = self.build_jacobian(network, row.inputs)  # forward, then backward
-                    system.add(jacobian, row)  # to JᵀJ and Jᵀe
-                self.update_weights(network, system)
+                self.update_weights(network, self.build_system(run.objective))
         return run.history
 
-    def build_jacobian(self, network: Network, inputs: ArrayLike) -> Array:
-        """Hook: run these inputs forward and return their rows of J.
+    def build_system(self, objective: Objective) -> Equations:
+        """Add every row's share to JᵀJ and Jᵀe, at the network's present weights."""
+        network = objective.network
+        system = quickest_form(System, objective, self.damping)(objective, self.max_memory)
+        rows_at_once = self.rows_at_once or rows_per_jacobian(network)
+        for row in objective.rows.blocks(rows_at_once):  # one row, or a block of them
+            outputs = self.forward(network, row.inputs)
+            errors = (outputs - row.targets).ravel()
+            jacobian = self.build_jacobian(network, row.inputs)
+            # Another loss, or row weights, would rescale these. The plain method has neither.
+            system.add(*as_least_squares(jacobian, errors, objective, outputs, row))
+        system.finish()
+        return system
 
-        J[row * n_outputs + output, column] is the derivative of that output for that weight.
-        (Of its net input, under a cross-entropy, which reads that instead.)
-        """
-        outputs = network.forward(as_rows(inputs, "inputs", network.n_inputs))
+    def build_jacobian(self, network: Network, inputs: ArrayLike) -> Array:
+        """Hook: J[row * n_outputs + output, column] is that output's derivative for that weight."""
+        outputs = self.forward(network, inputs)
         jacobian = np.empty((outputs.size, network.n_weights), order="F")
 
         for output in range(network.n_outputs):
@@ -93,57 +114,36 @@ class LevenbergMarquardt(Backpropagation):
             rows = jacobian[output :: network.n_outputs]
             for layer in network.layers:
                 for neuron in layer.neurons:
-                    # ∂output/∂weight = sensibility × the input that the weight carries
+                    # J[row, neuron.columns] = sensibility × the inputs that its weights carry
                     sensibility = neuron.sensibility[..., np.newaxis]
-                    np.multiply(sensibility, layer.inputs, out=rows[..., neuron.columns])
+                    slopes = layer.weight_slopes(neuron)
+                    np.multiply(sensibility, slopes, out=rows[:, neuron.columns])
+                if layer.shared.size:
+                    rows[:, layer.shared_columns] = layer.shared_gradients()
         return jacobian
 
-    def update_weights(self, network: Network, system: System) -> None:
+    def update_weights(self, network: Network, system: Equations) -> None:
         """Hook: try steps, with more damping each time, and take the first that goes downhill."""
-        before = self.objective.value()
-        damping = self.next_damping
-        if damping is None:
-            damping = self._within_limits(first_damping(self.damping_rule, system))
-
-        rejected = 0
+        objective, limits = self.objective, (self.min_damping, self.max_damping)
+        damping = Damping(self.next_damping, self.damping_rule, limits, system)
+        before = objective.value()
         while True:
-            delta, gain = self._try_step(network, system, damping, before)
-            if gain > 0:
+            try:
+                delta = objective.mask(self.solve(system, damping.value))
+            except np.linalg.LinAlgError:
+                damping.rise(was_singular=True)
+                continue
+            # The gradient is for the history, should these weights be accepted.
+            after, _ = objective.value_and_gradient(network.weights + delta)
+            if after < before and np.isfinite(delta).all():
                 break
-            if damping == 0:
-                raise Stop(StopReason.SINGULAR if delta is None else StopReason.OVERSHOT)
-            if damping >= self.max_damping:
-                raise Stop(StopReason.MAX_DAMPING)
-            rejected += 1
-            damping = self._raised(damping, self.damping_rule(damping, gain, rejected))
+            damping.rise(was_singular=False)
 
         network.weights = network.weights + delta
-        self.record(damping=damping, rejected_steps=rejected)
-        if damping > 0:
-            self.next_damping = self._within_limits(self.damping_rule(damping, gain, 0))
+        gain = (before - after) / max(system.predicted_fall(delta), 1e-300)
+        self.next_damping = damping.after_success(gain)
+        self.record(damping=damping.value, rejected_steps=damping.failures)
 
-    def solve(self, system: System, damping: float) -> Array:
+    def solve(self, system: Equations, damping: float) -> Array:
         """Hook: the delta for this damping."""
-        # (JᵀJ + μI) delta = −Jᵀe
         return system.solve(damping)
-
-    def _try_step(
-        self, network: Network, system: System, damping: float, before: float
-    ) -> tuple[Any, float]:
-        """Return the delta and its gain: actual fall / predicted fall, or 0 for any failure."""
-        try:
-            delta = self.objective.mask(self.solve(system, damping))
-        except np.linalg.LinAlgError:
-            return None, 0.0
-        after, _ = self.objective.value_and_gradient(network.weights + delta)
-        if not (after < before and np.isfinite(delta).all()):
-            return delta, 0.0
-        return delta, (before - after) / max(system.predicted_fall(delta), 1e-300)
-
-    def _within_limits(self, damping: float) -> float:
-        return min(max(damping, self.min_damping), self.max_damping)
-
-    def _raised(self, old: float, new: float) -> float:
-        if not new > old:  # the same step would fail for ever
-            raise ValueError(f"damping_rule must raise the damping after a failure: {old} -> {new}")
-        return self._within_limits(new)

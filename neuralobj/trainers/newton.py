@@ -13,9 +13,9 @@ import attrs
 import numpy as np
 
 from neuralobj.network import Network
+from neuralobj.runs.memory import memory_limit
+from neuralobj.trainers.descent.hessian import objective_hessian, require_hessian_memory
 from neuralobj.trainers.gradient_descent import GradientDescent
-from neuralobj.trainers.hessian import objective_hessian, require_hessian_memory
-from neuralobj.trainers.memory import memory_limit
 from neuralobj.validation import Array
 
 

@@ -14,9 +14,9 @@ import attrs
 import numpy as np
 
 from neuralobj.network import Network
+from neuralobj.runs.memory import memory_limit, require_memory
+from neuralobj.trainers.descent.secant import Secants, first_direction
 from neuralobj.trainers.gradient_descent import GradientDescent
-from neuralobj.trainers.memory import memory_limit, require_memory
-from neuralobj.trainers.secant import Secants, first_direction
 from neuralobj.validation import Array, look_up
 
 UpdateRule = Callable[[Array, Array, Array], Array]

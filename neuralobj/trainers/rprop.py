@@ -12,8 +12,8 @@ import attrs
 import numpy as np
 
 from neuralobj.network import Network
+from neuralobj.runs.settings import unused
 from neuralobj.trainers.backpropagation import Backpropagation
-from neuralobj.trainers.settings import unused
 from neuralobj.validation import Array, above_one, positive, proper_fraction
 
 

@@ -9,20 +9,21 @@ An epoch costs two passes over the rows and a few vectors. Choose it for large n
 """
 
 import math
+import sys
 from typing import Any
 
 import attrs
 from numpy.typing import ArrayLike
 
 from neuralobj.network import Network
-from neuralobj.trainers.backpropagation import Backpropagation
+from neuralobj.runs.history import History, Stop, StopReason
+from neuralobj.runs.run import Run
+from neuralobj.runs.settings import state
+from neuralobj.runs.trainer import Trainer
 from neuralobj.trainers.conjugate_gradient import polak_ribiere
-from neuralobj.trainers.history import History, Stop, StopReason
-from neuralobj.trainers.run import Run
-from neuralobj.trainers.trainer import Trainer
 from neuralobj.validation import Array, positive
 
-_MIN_DAMPING, _MAX_DAMPING = 1e-15, 1e20
+_ROUNDING = sys.float_info.epsilon
 
 
 @attrs.define(kw_only=True, slots=False, eq=False)
@@ -32,19 +33,15 @@ class ScaledConjugateGradient(Trainer):
     damping: float = attrs.field(default=1e-4, validator=positive)
     probe: float = attrs.field(default=1e-5, validator=positive)
 
-    backpropagate = Backpropagation.backpropagate
-
-    def start(self, network: Network) -> None:
-        self.next_damping = self.damping
-        self.last: tuple[Array, Array] | None = None
-        self.steps = 0
-        self.record(rejected_steps=0)
-        self.reset(network)
+    next_damping: float = state(lambda self: self.damping)
+    last: tuple[Array, Array] | None = state(lambda _: None)  # gradient and direction
+    steps: int = state(lambda _: 0)
 
     def train(
         self, network: Network, inputs: ArrayLike, targets: ArrayLike, **options: Any
     ) -> History:
         with Run(self, network, inputs, targets, **options) as run:
+            self.record(rejected_steps=0)
             for _ in run.epochs():
                 value, gradient = run.objective.value_and_gradient()
                 direction = self._conjugate(gradient)
@@ -76,7 +73,7 @@ class ScaledConjugateGradient(Trainer):
             fall = value - self.objective.value_and_gradient(trial)[0]
             if fall > 0:
                 break
-            if not damping < _MAX_DAMPING:
+            if not -slope * distance > _ROUNDING * abs(value):  # too small a fall to be seen
                 raise Stop(StopReason.NO_DESCENT)
             damping = 4 * damping + max(curvature, 0)
             rejected += 1
@@ -85,7 +82,7 @@ class ScaledConjugateGradient(Trainer):
         self.record(damping=damping, rejected_steps=rejected)
         gain = fall / max(-slope * distance / 2, 1e-300)  # actual fall / predicted fall
         if gain > 0.75:
-            damping = max(damping / 4, _MIN_DAMPING)
+            damping = max(damping / 4, _ROUNDING * abs(curvature), sys.float_info.min)
         elif gain < 0.25:
             damping += (curvature + damping) * (1 - gain)
         self.next_damping = damping

@@ -1,0 +1,1 @@
+"""From users' tables, dates, text and series to rows of numbers."""

@@ -1,0 +1,1 @@
+"""`fit`, the `Model` that it returns, and the files in which models and networks are kept."""

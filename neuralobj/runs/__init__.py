@@ -1,0 +1,1 @@
+"""What all trainers share: their settings, the objective, the rows, and the history."""

@@ -1,0 +1,177 @@
+"""What a trainer minimises: the mean loss over the rows, plus weight decay.
+
+    F(w) = Σ row weight × loss / (divisor × unit)  +  Σ decay × w²
+
+`divisor` counts the terms of the sum. `unit` is 1 unless the network scales its targets; then it is
+the loss of an error of one scale, so that F is as large as it would be on standardised targets.
+
+A trial leaves the network as it found it. The last one is remembered, because the accepted trial
+is the next epoch's start.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import attrs
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from neuralobj.losses import Loss, as_loss
+from neuralobj.network import Network
+from neuralobj.runs.history import Evaluations
+from neuralobj.runs.model_checks import require_readable
+from neuralobj.runs.passes import Passes
+from neuralobj.runs.rows import Block, checked_rows
+from neuralobj.runs.units import loss_unit
+from neuralobj.validation import Array
+
+
+@attrs.define
+class _Measurement:
+    of: Any = None  # what `Passes.identity` was
+    loss: float = 0.0
+    shown_loss: float = 0.0
+    loss_gradient: Array | None = None
+
+
+class Objective:
+    """Wherever `weights` is left out, the network's own are meant."""
+
+    def __init__(
+        self,
+        network: Network,
+        inputs: ArrayLike,
+        targets: ArrayLike,
+        loss: str | Loss = "mse",
+        *,
+        weight_decay: float = 0.0,
+        row_weights: ArrayLike | None = None,
+        frozen: ArrayLike | None = None,
+        backpropagate: Callable[[Network, Array], None] | None = None,
+    ) -> None:
+        if not 0 <= weight_decay < math.inf:
+            raise ValueError(f"weight_decay must be a number of 0 or more, not {weight_decay!r}")
+        self.network, self.loss = network, as_loss(loss)
+        self.rows = checked_rows(network, self.loss, inputs, targets, row_weights)
+        require_readable(network, self.loss, self.rows)
+        self.is_squared_error = self.loss.is_squared_error
+        self.divisor = self.rows.total_weight * self.loss.terms_per_row(network.n_outputs)
+        self.unit = loss_unit(self.loss, network.target_scaler)
+        self.decay = weight_decay * ~network.is_bias if weight_decay else None  # one per weight
+        self.frozen = _checked_mask(frozen, network.n_weights)
+        self.target_scale: Array | None = None
+        self.evaluations = Evaluations()
+        self.passes = Passes(network)
+        self._backpropagate = backpropagate
+        self._last = _Measurement()
+
+    def value(self, weights: Array | None = None) -> float:
+        weights = self.network.weights if weights is None else weights
+        return self._value(self._measure(weights), weights)
+
+    def gradient(self, weights: Array | None = None) -> Array:
+        """The derivative of `value` for each weight; 0 for frozen ones."""
+        return self.value_and_gradient(weights)[1]
+
+    def value_and_gradient(self, weights: Array | None = None) -> tuple[float, Array]:
+        """Both from one pass over the rows."""
+        weights = self.network.weights if weights is None else weights
+        measurement = self._measure(weights, with_gradient=True)
+        gradient = self._add_decay(np.array(measurement.loss_gradient), weights)
+        return self._value(measurement, weights), gradient
+
+    def mean_loss(self) -> float:
+        """Without the penalty, and in the targets' units."""
+        return self._measure(self.network.weights).loss
+
+    def shown_loss(self) -> float:
+        """The mean loss for the history: in the caller's units, if there is a `target_scale`."""
+        measurement = self._measure(self.network.weights)
+        return measurement.loss if self.target_scale is None else measurement.shown_loss
+
+    def reading(self, outputs: Array) -> Array:
+        """What the loss reads from the forward pass that has just given these outputs."""
+        return self.network.layers[-1].net_input if self.loss.reads_net_input else outputs
+
+    def error(self, outputs: Array, block: Block) -> Array:
+        """The derivative of the block's summed loss for each output."""
+        error = self.loss.derivative(self.reading(outputs), block.targets)
+        return error if block.weights is None else error * block.weights
+
+    def backward(self, error: Array) -> None:
+        """The network's backward pass, through the trainer's `backpropagate` if it has one."""
+        if self._backpropagate is None:
+            self.network.backward(self.loss.marked(error))
+        else:
+            self._backpropagate(self.network, error)
+
+    def batch_gradient(self, gradient: Array, block: Block) -> Array:
+        """From the gradient of a block's summed loss to `gradient` as that block estimates it."""
+        share = self.rows.count / (len(block.inputs) * self.divisor * self.unit)
+        return self._add_decay(gradient * share, self.network.weights)
+
+    def mask(self, change: Array) -> Array:
+        """Check the shape of what a hook returned, and zero it for the frozen weights."""
+        if getattr(change, "shape", None) != (self.network.n_weights,):
+            raise ValueError(
+                f"a hook must return an array with one number for each of the "
+                f"{self.network.n_weights} weights, not {change!r}"
+            )
+        return change if self.frozen is None else np.where(self.frozen, 0.0, change)
+
+    def _value(self, measurement: _Measurement, weights: Array) -> float:
+        penalty = 0.0 if self.decay is None else float(self.decay @ np.square(weights))
+        return measurement.loss / self.unit + penalty
+
+    def _add_decay(self, gradient: Array, weights: Array) -> Array:
+        if self.decay is not None:
+            gradient += 2 * self.decay * weights
+        if self.frozen is not None:
+            gradient[self.frozen] = 0.0
+        return gradient
+
+    def _measure(self, weights: Array, with_gradient: bool = False) -> _Measurement:
+        identity, last = self.passes.identity(weights), self._last
+        if identity == last.of and (last.loss_gradient is not None or not with_gradient):
+            return last
+        self._last = self.passes.trying(weights, self._sum_over_rows, with_gradient)
+        self._last.of = identity
+        return self._last
+
+    def _sum_over_rows(self, with_gradient: bool) -> _Measurement:
+        network, result = self.network, _Measurement()
+        gradient = np.zeros(network.n_weights)
+        for block in self.rows.blocks(network.rows_per_block):
+            outputs = self.passes.forward(block.inputs)
+            reading = self.reading(outputs)
+            result.loss += self._share(self.loss.value(reading, block.targets), block)
+            if (scale := self.target_scale) is not None:
+                shown = self.loss.value(reading * scale, block.targets * scale)
+                result.shown_loss += self._share(shown, block)
+            if with_gradient:
+                self.backward(self.error(outputs, block))
+                gradient += network.gradient()
+
+        if with_gradient:
+            result.loss_gradient = gradient / (self.divisor * self.unit)
+            self.evaluations.gradient += 1
+        else:
+            self.evaluations.loss += 1
+        return result
+
+    def _share(self, losses: Array, block: Block) -> float:
+        weighted = losses if block.weights is None else losses * block.weights
+        return float(weighted.sum()) / self.divisor
+
+
+def _checked_mask(frozen: ArrayLike | None, n_weights: int) -> NDArray[np.bool_] | None:
+    if frozen is None:
+        return None
+    mask = np.array(frozen)
+    if mask.dtype != bool or mask.shape != (n_weights,):
+        raise ValueError(
+            f"frozen must hold True or False for each of the {n_weights} weights, "
+            f"not {mask.dtype} values of shape {mask.shape}"
+        )
+    return mask

@@ -1,0 +1,89 @@
+"""The data of one training, checked once and then handed out in blocks."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from neuralobj.losses import Loss
+from neuralobj.network import Network
+from neuralobj.validation import Array, as_rows, require_same_length
+
+
+class Block(NamedTuple):
+    inputs: Array  # (rows, n_inputs)
+    targets: Array  # (rows, n_outputs)
+    weights: Array | None  # (rows, 1), or None where every row counts once
+
+
+class Rows:
+    """The rows that count. A row of weight 0 is never handed out."""
+
+    def __init__(self, inputs: Array, targets: Array, weights: Array | None = None) -> None:
+        self.inputs, self.targets, self.weights = inputs, targets, weights
+        self._kept = None if weights is None or weights.all() else np.flatnonzero(weights)
+        self.count = len(inputs if self._kept is None else self._kept)
+        self.total_weight = float(len(inputs) if weights is None else weights.sum())
+
+    def __len__(self) -> int:
+        return self.count
+
+    def blocks(self, size: int, random: np.random.Generator | None = None) -> Iterator[Block]:
+        """Walk the rows `size` at a time: in order, or shuffled if given a generator."""
+        if random is None and size >= self.count:
+            yield self._whole
+            return
+        order = self._kept
+        if random is not None:
+            order = random.permutation(self.count if order is None else order)
+        stride = size * max(1, 1024 // size)  # gathering rows one at a time is slow
+        for start in range(0, self.count, stride):
+            places = slice(start, start + stride)
+            inputs, targets, weights = self._take(places if order is None else order[places])
+            for first in range(0, len(inputs), size):
+                part = slice(first, first + size)
+                yield Block(inputs[part], targets[part], None if weights is None else weights[part])
+
+    def sample(self, size: int) -> Block:
+        """At most `size` rows, evenly spaced."""
+        places = np.arange(0, self.count, -(-self.count // size))
+        return self._take(places if self._kept is None else self._kept[places])
+
+    @cached_property
+    def _whole(self) -> Block:
+        """Always the same arrays, so that a pass over them can be recognised."""
+        return self._take(slice(None) if self._kept is None else self._kept)
+
+    def _take(self, places: slice | NDArray[Any]) -> Block:
+        inputs, targets = (np.asarray(rows[places], float) for rows in (self.inputs, self.targets))
+        inputs.flags.writeable = False  # a view or a copy: the caller's own array is unaffected
+        return Block(inputs, targets, None if self.weights is None else self.weights[places])
+
+
+def checked_rows(
+    network: Network,
+    loss: Loss,
+    inputs: ArrayLike,
+    targets: ArrayLike,
+    row_weights: ArrayLike | None = None,
+) -> Rows:
+    if not isinstance(network, Network):
+        raise TypeError(f"network must be a Network, not {type(network).__name__}")
+    if not np.isfinite(network.weights).all():
+        raise ValueError("network has weights that are NaN or infinite: start from finite ones")
+    inputs = as_rows(inputs, "inputs", network.n_inputs)
+    targets = as_rows(targets, "targets", network.n_outputs)
+    require_same_length(inputs, targets, "targets")
+    loss.check(network.layers[-1].activation, targets)
+    if row_weights is None:
+        return Rows(inputs, targets)
+
+    weights = np.asarray(as_rows(row_weights, "row_weights", 1), float)
+    require_same_length(inputs, weights, "row_weights")
+    if weights.min() < 0:
+        raise ValueError(f"row_weights is negative in row {weights.argmin()}: use 0 or more")
+    if not weights.any():
+        raise ValueError("row_weights is 0 in every row: give at least one row a weight")
+    return Rows(inputs, targets, weights)

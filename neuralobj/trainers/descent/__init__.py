@@ -1,0 +1,1 @@
+"""Helpers of gradient descent and its subclasses."""

@@ -1,0 +1,1 @@
+"""Helpers of Levenberg-Marquardt and its subclasses."""

@@ -1,0 +1,123 @@
+"""What the two forms of Levenberg-Marquardt's equations share. The plain form is `System`.
+
+Weight decay acts as one more row of J for each weight, which turns the equations into
+
+    (JᵀJ + decay + μI) delta = −(Jᵀe + decay × w)
+
+These are plain sums where the objective is a mean, so the objective's weight decay is multiplied
+by its divisor. Like the objective, JᵀJ and Jᵀe are divided by its `unit`.
+"""
+
+import numpy as np
+
+from neuralobj.network import Network
+from neuralobj.runs.memory import require_memory
+from neuralobj.runs.model_checks import require_plain_gradient
+from neuralobj.runs.objective import Objective
+from neuralobj.trainers.least_squares.posterior import Posterior
+from neuralobj.validation import Array
+
+_JACOBIAN_NUMBERS = 2**20  # in one block of rows
+
+
+class Equations:
+    """For a hook, `curvature`, `gradient` and `diagonal` are the equations undamped."""
+
+    jtj: Array
+    jte: Array
+
+    def __init__(self, objective: Objective, max_memory: float) -> None:
+        require_plain_gradient(objective.network)
+        self.objective, self.max_memory = objective, max_memory
+        self.n_weights = objective.network.n_weights
+        self.weights = objective.mask(objective.network.weights)
+        self.decay: Array = np.zeros(self.n_weights)
+        if objective.decay is not None:
+            self.decay += objective.decay * objective.divisor
+        if objective.frozen is not None:
+            self.decay[objective.frozen] = 1.0  # its equation reads 1 × delta = 0
+        self.check_memory()
+        objective.evaluations.jacobian += 1
+
+    def add(self, jacobian: Array, errors: Array) -> None:
+        """Take in some rows of J, and their errors."""
+        raise NotImplementedError
+
+    def solve(self, damping: float | Array) -> Array:
+        """The delta for one damping, or for a damping per weight."""
+        raise NotImplementedError
+
+    def finish(self) -> None:
+        """After the last row: bring in the unit and the decay."""
+        if self.objective.unit != 1:
+            self.jtj /= self.objective.unit
+            self.jte /= self.objective.unit
+        if self.decay.any():
+            self.jtj.flat[:: self.n_weights + 1] += self.decay
+            self.jte += self.decay * self.weights
+
+    @property
+    def gradient(self) -> Array:
+        """Jᵀe + decay × w"""
+        return self.jte.copy()
+
+    @property
+    def curvature(self) -> Array:
+        """JᵀJ + decay, as a new matrix."""
+        return self.jtj.copy()
+
+    @property
+    def diagonal(self) -> Array:
+        """The diagonal of `curvature`."""
+        return self.jtj.diagonal().copy()
+
+    @property
+    def free_diagonal(self) -> Array:
+        """The same without the frozen weights: what a damping or a decay is measured against."""
+        frozen = self.objective.frozen
+        return self.diagonal if frozen is None else self.diagonal[~frozen]
+
+    def predicted_fall(self, delta: Array) -> float:
+        """How far `objective.value` would fall if the errors were linear in the weights."""
+        # |e|² − |e + J delta|² = −2 deltaᵀJᵀe − |J delta|², and likewise for the decay
+        return float(-2 * (self.jte @ delta) - self.bend(delta)) / self.objective.divisor
+
+    def bend(self, delta: Array) -> float:
+        """deltaᵀ (JᵀJ + decay) delta"""
+        return float(delta @ self.jtj @ delta)
+
+    @property
+    def least_decay(self) -> float:
+        """Below this, rounding could make JᵀJ + decay indefinite."""
+        return 1e-12 * float(self.free_diagonal.max(initial=0))
+
+    def posterior(self) -> Posterior:
+        """The inverse of `curvature`, as a spread of plausible weights."""
+        decay = np.maximum(self.decay, self.least_decay)
+        return Posterior(plus_diagonal(self.jtj, decay - self.decay), decay)
+
+    def require_solvable(self, damping: float | Array) -> None:
+        """Undamped, rounding hides most singular matrices from the solver, which returns noise."""
+        if np.count_nonzero(damping):
+            return
+        scale = np.sqrt(self.diagonal)
+        if not scale.all() or np.linalg.matrix_rank(self.jtj / np.outer(scale, scale)) < len(scale):
+            raise np.linalg.LinAlgError("JᵀJ is singular")
+
+    def check_memory(self) -> None:
+        size = self.n_weights
+        # JᵀJ, JᵀJ + μI, and the solver's copy
+        require_memory(3 * size**2, f"solving with the {size} × {size} JᵀJ", self.max_memory)
+
+
+def plus_diagonal(matrix: Array, diagonal: float | Array) -> Array:
+    """A symmetric matrix + diagonal × I, without building I."""
+    total = matrix.copy()
+    total.flat[:: len(total) + 1] += diagonal
+    return total.T  # the same matrix, in the order that the solver reads fastest
+
+
+def rows_per_jacobian(network: Network) -> int:
+    """Enough rows to keep the matrix product busy, in some 8 MB unless JᵀJ is larger still."""
+    jacobian_rows = max(_JACOBIAN_NUMBERS // network.n_weights, min(network.n_weights, 1024))
+    return max(1, jacobian_rows // network.n_outputs)
