@@ -65,7 +65,7 @@ class Tanh(Activation):
         return np.tanh(net_input)
 
     def derivative(self, net_input: Array, output: Array) -> Array:
-        return 1.0 - output * output
+        return 1.0 - np.square(output)
 
     def second_derivative(self, net_input: Array, output: Array) -> Array:
         return -2 * output * (1 - output * output)

@@ -43,15 +43,21 @@ class Layer(LayerStore):
 
     def backward(self, error: Array) -> Array:
         """Set the sensibilities, and return the error for the layer below."""
+        self.set_sensibilities(error)
+        return self.error_below()
+
+    def set_sensibilities(self, error: Array) -> None:
         if isinstance(error, AtNetInput):  # a cross-entropy has applied f'(n) itself
             self.sensibility = np.asarray(error)
         else:
             # s = f'(n) × error
             self.sensibility = self.activation.backward(self.net_input, self.output, error)
 
+    def error_below(self) -> Array:
+        """For each input, the sum over the neurons of sensibility × slope."""
         if self.is_plain:
-            # error below = Wᵀ s, without the biases, which lead to no neuron
-            return self.weights[:, :-1].T.dot(self.sensibility.T).T
+            # error below = Wᵀ s, without the entry for the constant 1
+            return self.weights.T.dot(self.sensibility.T)[:-1].T
         inputs = self.inputs[..., :-1]
         below = np.zeros_like(inputs)
         for neuron in self.neurons:

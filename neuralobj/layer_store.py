@@ -5,6 +5,7 @@ stretch of it: neuron by neuron with the bias last, and then any shared weights.
 """
 
 import copy
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -17,8 +18,25 @@ from neuralobj.per_neuron import layer_activation
 from neuralobj.validation import Array, exactly_shaped, require_count
 
 
+@lru_cache(maxsize=64)
+def _not_numbers(count: int) -> Array:
+    return np.broadcast_to(np.nan, count)
+
+
+def written_through(name: str) -> Any:
+    def write(layer: "LayerStore", values: ArrayLike) -> Array:
+        view = getattr(layer, name)
+        view[:] = exactly_shaped(values, view.shape, f"a layer's {name}")
+        return view
+
+    return checked(write)
+
+
 class LayerStore(LayerPart):
     activation: Activation = checked(layer_activation)
+    # Live views of the network's flat vector, so assigning to one writes into it.
+    weights: Array = written_through("weights")  # (n_neurons, n_inputs + 1), bias last
+    shared: Array = written_through("shared")  # those that belong to no one neuron
 
     # The state of the last pass
     inputs: Array
@@ -34,16 +52,16 @@ class LayerStore(LayerPart):
         neuron: type[Neuron] = Neuron,
         shared: ArrayLike = (),
     ) -> None:
-        self._shared = np.array(shared, dtype=float).ravel()
+        vars(self)["shared"] = np.array(shared, dtype=float).ravel()
         require_count(n_inputs, "n_inputs")
-        require_count(n_neurons, "n_neurons", 0 if self._shared.size else 1)
+        require_count(n_neurons, "n_neurons", 0 if self.shared.size else 1)
         if not (isinstance(neuron, type) and issubclass(neuron, Neuron)):
             raise TypeError(f"neuron must be the class Neuron or a subclass, not {neuron!r}")
         self.n_inputs, self.n_neurons = int(n_inputs), int(n_neurons)
         self.n_outputs = self.n_neurons  # how many numbers `forward` returns for a row
         self.activation = activation
-        self._weights = np.zeros((self.n_neurons, self.n_inputs + 1))
-        self.n_weights = self._weights.size + self._shared.size
+        vars(self)["weights"] = np.zeros((self.n_neurons, self.n_inputs + 1))
+        self.n_weights = self.weights.size + self.shared.size
         self.is_plain = neuron is Neuron and not overrides(self, "weight_slopes")
         self.is_in_network = False
         self.place(0)
@@ -60,54 +78,37 @@ class LayerStore(LayerPart):
         return tuple(kind(self, index) for index in range(self.n_neurons))
 
     @property
-    def weights(self) -> Array:
-        """(n_neurons, n_inputs + 1), bias last: a live view of the network's flat vector."""
-        return self._weights
-
-    @weights.setter
-    def weights(self, values: ArrayLike) -> None:
-        self._weights[:] = exactly_shaped(values, self._weights.shape, "a layer's weights")
-
-    @property
-    def shared(self) -> Array:
-        """The weights that belong to no one neuron: a live view, too."""
-        return self._shared
-
-    @shared.setter
-    def shared(self, values: ArrayLike) -> None:
-        self._shared[:] = exactly_shaped(values, self._shared.shape, "a layer's shared weights")
-
-    @property
     def is_bias(self) -> NDArray[np.bool_]:
         """Which of its weights escape weight decay, in their flat order."""
         mask = np.zeros(self.n_weights, dtype=bool)
-        mask[self.n_inputs : self._weights.size : self.n_inputs + 1] = True
+        mask[self.n_inputs : self.weights.size : self.n_inputs + 1] = True
         return mask
 
     def weight_names(self) -> list[str]:
         names = [*(f"w{j}" for j in range(self.n_inputs)), "b"]
         of_neurons = [f"N{index}.{name}" for index in range(self.n_neurons) for name in names]
-        return of_neurons + [f"shared{j}" for j in range(self._shared.size)]
+        return of_neurons + [f"shared{j}" for j in range(self.shared.size)]
 
     def place(self, offset: int) -> None:
         """`offset` of the network's weights come before this layer's."""
         self.offset = offset
         self.columns = slice(offset, offset + self.n_weights)
-        self.shared_columns = slice(offset + self._weights.size, self.columns.stop)
+        self._neuron_columns = slice(offset, offset + self.weights.size)
+        self.shared_columns = slice(self._neuron_columns.stop, self.columns.stop)
 
     def view(self, flat_weights: Array) -> None:
         """Use this layer's stretch of a network's flat vector as its weights."""
-        own = flat_weights[self.offset : self.shared_columns.start]
-        self._weights = own.reshape(self._weights.shape)
-        self._shared = flat_weights[self.shared_columns]
-        self.is_in_network = True
+        own = vars(self)  # assigning to `weights` would write into the old view
+        own["weights"] = flat_weights[self._neuron_columns].reshape(own["weights"].shape)
+        own["shared"] = flat_weights[self.shared_columns]
+        own["is_in_network"] = True
 
     def forget(self) -> None:
         """Drop the last pass. Until the next one, the state is NaN."""
         vars(self).update(self._no_pass())
 
     def _no_pass(self) -> dict[str, Array]:
-        inputs, blank = np.full(self.n_inputs + 1, np.nan), np.full(self.n_neurons, np.nan)
+        inputs, blank = _not_numbers(self.n_inputs + 1), _not_numbers(self.n_neurons)
         return {"inputs": inputs, "net_input": blank, "output": blank, "sensibility": blank}
 
     def __getstate__(self) -> dict[str, Any]:
@@ -118,7 +119,7 @@ class LayerStore(LayerPart):
         if not self.is_plain:  # its neurons may hold anything
             return copy.deepcopy(self)
         twin = object.__new__(type(self))
-        own = {"_weights": self._weights.copy(), "_shared": self._shared.copy(), "_neurons": ()}
+        own = {"weights": self.weights.copy(), "shared": self.shared.copy(), "_neurons": ()}
         vars(twin).update(self.__getstate__(), **own)
         return twin
 

@@ -53,27 +53,28 @@ class Network(NetworkStore):
     def forward(self, inputs: ArrayLike) -> Array:
         """Run one row or a block of rows, keeping each neuron's state for a trainer or a reader."""
         signal = self.as_signal(inputs)
-        if scaler := self.input_scaler:
-            signal = (signal - scaler.mean) / scaler.scale
+        if self.input_scaler:
+            signal = self.input_scaler.standardise(signal)  # (x − mean) / scale
         for layer in self.layers:
             signal = layer.forward(signal)
-        if scaler := self.target_scaler:
-            signal = signal * scaler.scale + scaler.mean
+        if self.target_scaler:
+            signal = self.target_scaler.restore(signal)  # a × scale + mean
         return signal
 
-    def backward(self, error: Array) -> Array:
+    def backward(self, error: Array) -> None:
         """The chain rule. After a forward pass, set every neuron's sensibility; move no weight.
 
-        `error` is the derivative of something with respect to each output. What comes back is
-        the derivative of the same thing with respect to each input.
+        `error` is the derivative of the loss, or of one output, with respect to each output.
         """
-        if scaler := self.target_scaler:
-            error = error * scaler.scale
-        for layer in reversed(self.layers):
+        if self.target_scaler:
+            error = error * self.target_scaler.scale
+        for layer in self.layers[:0:-1]:  # from the last to the second
             error = layer.backward(error)
-        if scaler := self.input_scaler:
-            error = error / scaler.scale
-        return error
+        first = self.layers[0]
+        if type(first) is Layer:
+            first.set_sensibilities(error)  # there is no layer below to hand an error to
+        else:
+            first.backward(error)
 
     def gradient(self) -> Array:
         """After a backward pass: the derivative for every weight, summed over the rows."""

@@ -34,13 +34,18 @@ def _as_choice(_: Any, scale: Any) -> bool | None:
     return None if scale is None else bool(scale)
 
 
+def _refuse_layers(*_: Any) -> None:
+    raise AttributeError("a network's layers are fixed: build another, as Network([Layer(...)])")
+
+
 class NetworkStore:
+    layers: tuple[Layer, ...] = checked(_refuse_layers)
     input_scaler: StandardScaler | None = checked(lambda own, new: as_scaler(new, own.sizes[0]))
     target_scaler: StandardScaler | None = checked(lambda own, new: as_scaler(new, own.sizes[-1]))
     scale: bool | None = checked(_as_choice)  # False once the first training has decided
 
     def __init__(self, layers: Sequence[Layer], initializer: Any, seed: Any, scale: Any) -> None:
-        self._layers = tuple(layers)
+        vars(self)["layers"] = tuple(layers)
         self._check_layers()
         self.n_inputs, self.n_outputs = layers[0].n_inputs, layers[-1].n_outputs
         self.sizes = (self.n_inputs, *(layer.n_neurons for layer in layers[:-1]), self.n_outputs)
@@ -58,13 +63,10 @@ class NetworkStore:
         for layer in layers:
             layer.place(self.n_weights)
             self.n_weights += layer.n_weights
-        self.weights = np.concatenate([np.append(one.weights, one.shared) for one in layers])
+        self.weights = np.concatenate(
+            [w for one in layers for w in (one.weights.ravel(), one.shared)]
+        )
         self.has_default_weights = initializer is None and len(blank) == len(layers)
-
-    @property
-    def layers(self) -> tuple[Layer, ...]:
-        """For other layers, build another network: `Network([Layer(...), ...])`."""
-        return self._layers
 
     @property
     def weights(self) -> Array:
@@ -78,7 +80,7 @@ class NetworkStore:
 
     def _view(self, weights: Array) -> None:
         self._weights = weights
-        for layer in self._layers:
+        for layer in self.layers:
             layer.view(weights)
 
     @property
@@ -134,15 +136,15 @@ class NetworkStore:
         if own_parts(self):  # which may hold anything
             return copy.deepcopy(self)
         twin = object.__new__(type(self))
-        layers = tuple(layer.__copy__() for layer in self._layers)
-        twin.__setstate__({**vars(self), "_layers": layers})
+        layers = tuple(layer.__copy__() for layer in self.layers)
+        twin.__setstate__({**vars(self), "layers": layers})
         return twin
 
     __copy__ = copy
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Copying and pickling turn numpy views into separate arrays, so join them up again."""
-        if "layers" in state:  # a pickle from version 0.1.0, which had only plain layers
+        if "scale" not in state:  # a pickle from version 0.1.0, which had only plain layers
             layers = [Layer(old.n_inputs, old.n_neurons, old.activation) for old in state["layers"]]
             NetworkStore.__init__(self, layers, None, 0, False)
             state = {name: value for name, value in state.items() if name != "layers"}
@@ -166,7 +168,7 @@ class NetworkStore:
         return " and ".join(name for name, scaler in scalers.items() if scaler)
 
     def _check_layers(self) -> None:
-        layers = self._layers
+        layers = self.layers
         if len(set(map(id, layers))) < len(layers) or any(one.is_in_network for one in layers):
             raise ValueError(
                 "a layer can stand in only one place of one network: use copy.deepcopy(layer)"
@@ -192,7 +194,7 @@ def is_layers(sizes: Any, *activations: Any) -> bool:
         if any(activation is not None for activation in activations):
             raise ValueError("layers have their own activations: give each to its Layer")
         return True
-    if np.ndim(sizes) != 1 or len(sizes) < 2:
+    if not (isinstance(sizes, list) or np.ndim(sizes) == 1) or len(sizes) < 2:
         raise ValueError(f"sizes must run from inputs to outputs, like [2, 20, 1], not {sizes!r}")
     for size in sizes:
         require_count(size, "each of sizes")

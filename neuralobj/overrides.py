@@ -6,7 +6,8 @@ Nothing here is about learning, and a reader can skip it.
 from collections.abc import Callable
 from typing import Any
 
-_METHODS = frozenset({"forward", "backward", "gradient", "weight_slopes", "shared_gradients"})
+_METHODS = {"forward", "backward", "set_sensibilities", "error_below"}
+_METHODS |= {"gradient", "weight_slopes", "shared_gradients"}
 
 
 def is_built_in(thing: Any) -> bool:
@@ -73,9 +74,9 @@ class NeuronBase:
                 raise TypeError(f"{cls.__name__}.{name} would never be called: override {instead}")
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if name in ("combine", "weight_slopes", "input_slopes", "__class__"):
+        if name in {"combine", "weight_slopes", "input_slopes", "__class__"}:
             raise AttributeError(
                 f"{name} cannot be assigned to one neuron: subclass Neuron, "
                 "and pass the class as Layer(..., neuron=...)"
             )
-        super().__setattr__(name, value)
+        object.__setattr__(self, name, value)

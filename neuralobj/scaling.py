@@ -1,6 +1,7 @@
 """Networks train best on numbers of about unit size, centred on 0."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from functools import cached_property
 from typing import Any
 
 import attrs
@@ -25,41 +26,60 @@ class StandardScaler:
     def fit(cls, rows: ArrayLike) -> "StandardScaler":
         """Measure the training rows. A constant column gets the scale 1, and so becomes 0."""
         values = np.asarray(as_rows(rows, "rows"), float)
-        mean, deviation = moments(lambda: [(values, None)])
+        mean, deviation = moments([(values, None)])
         return cls(mean, np.where(deviation > 0, deviation, 1))
 
     def transform(self, rows: ArrayLike) -> Array:
         """The scaled values, in the shape that they came in."""
-        return ((self._checked(rows) - self.mean) / self.scale).reshape(np.shape(rows))
+        return self.standardise(self._checked(rows)).reshape(np.shape(rows))
 
     def inverse_transform(self, rows: ArrayLike) -> Array:
-        return (self._checked(rows) * self.scale + self.mean).reshape(np.shape(rows))
+        return self.restore(self._checked(rows)).reshape(np.shape(rows))
+
+    def standardise(self, signal: Array) -> Array:
+        """`transform` for one row or a block, without the checks."""
+        mean, scale = self._by_axes[signal.ndim]
+        return (signal - mean) / scale
+
+    def restore(self, signal: Array) -> Array:
+        mean, scale = self._by_axes[signal.ndim]
+        return signal * scale + mean
+
+    @cached_property
+    def _by_axes(self) -> dict[int, tuple[Array, Array]]:
+        """numpy is much quicker on one row if it need not add an axis."""
+        return {1: (self.mean, self.scale), 2: (self.mean[np.newaxis], self.scale[np.newaxis])}
 
     def _checked(self, rows: ArrayLike) -> Array:
         return as_rows(rows, "rows", len(self.mean))
 
 
-def moments(blocks: Callable[[], Iterable[tuple[Array, Array | None]]]) -> tuple[Array, Array]:
+def moments(blocks: Iterable[tuple[Array, Array | None]]) -> tuple[Array, Array]:
     """Each column's mean and deviation, over blocks of rows with their weights, if any.
 
     The deviation of a constant column is exactly 0.
     """
-    ends = np.array([end for rows, _ in blocks() for end in (rows.min(axis=0), rows.max(axis=0))])
-    # Measured in units of the largest value, so that squares neither overflow nor vanish.
-    size = np.maximum(np.abs(ends).max(axis=0), 1e-300)
-
-    def average(of: Callable[[Array], Array]) -> Array:
-        total: Any = 0.0
-        count = 0.0
-        for rows, weights in blocks():
-            shares = np.ones(len(rows)) if weights is None else weights[:, 0]
-            total, count = total + shares @ of(rows / size), count + shares.sum()
-        return total / count
-
-    mean = average(lambda rows: rows)
-    deviation = np.sqrt(average(lambda rows: (rows - mean) ** 2))
-    constant = is_constant(ends)
-    return np.where(constant, ends[0], mean * size), np.where(constant, 0.0, deviation * size)
+    count = 0.0
+    first: Any = None
+    mean: Any = 0.0
+    squares: Any = 0.0
+    for rows, weights in blocks:
+        if first is None:
+            # Measured in units of a large value, so that squares neither overflow nor vanish.
+            size = np.abs(rows).max(axis=0)
+            size[size == 0] = 1.0
+            first = rows[0] / size
+        shrunk = rows / size - first
+        shares = np.ones(len(rows)) if weights is None else weights[:, 0]
+        added = float(shares.sum())
+        own_mean = shares @ shrunk / added
+        # Pooling two groups adds the spread between their means (Chan, Golub and LeVeque 1979).
+        gap, count = own_mean - mean, count + added
+        squares += shares @ (shrunk - own_mean) ** 2 + gap**2 * (added * (count - added) / count)
+        mean += gap * (added / count)
+    deviation = np.sqrt(squares / count)
+    deviation[deviation <= 2 * np.finfo(float).eps] = 0.0  # no more than rounding
+    return (first + mean) * size, deviation * size
 
 
 def is_constant(rows: Array) -> NDArray[np.bool_]:

@@ -5,7 +5,7 @@ Every error names the argument, the place and the remedy.
 
 import math
 from collections.abc import Callable, Mapping
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any, TypeVar
 
 import numpy as np
@@ -102,7 +102,7 @@ def look_up(name: Any, known: Mapping[str, T], kind: str) -> T:
 
 
 def require_count(value: Any, name: str, least: int = 1) -> None:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+    if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
         raise ValueError(f"{name} must be a whole number, {least} or more, not {value!r}")
 
 

@@ -15,6 +15,13 @@ from neuralobj.__main__ import main
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+CLAIMS = {
+    "20_your_own_neuron": lambda found: found["errors"]["Radial"] < found["errors"]["Neuron"] / 3,
+    "21_cascade": lambda found: all(
+        count >= 8 if shape == "cascade" else count <= 2
+        for (_, shape), count in found["solved"].items()
+    ),
+}
 
 
 @pytest.fixture(autouse=True)
@@ -34,7 +41,8 @@ def lesson(name):
 )
 def test_lesson(path, monkeypatch, capsys):
     monkeypatch.setattr(sys, "argv", [str(path)])
-    runpy.run_path(str(path), run_name="__main__")
+    found = runpy.run_path(str(path), run_name="__main__")
+    assert path.stem not in CLAIMS or CLAIMS[path.stem](found)
     assert "Look for:" in capsys.readouterr().out
     assert Path(path.stem + ".png").stat().st_size > 10_000
 

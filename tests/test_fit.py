@@ -272,3 +272,20 @@ def test_pandas_categories_are_categories():
     model = nn.fit(data, [0.5, 9.5, 2.5] * 10, hidden=())
     assert model.feature_names == ["code=1", "code=2", "code=30"]
     assert_allclose(model.predict([{"code": 2}, {"code": 30}]), [9.5, 2.5], atol=1e-3)
+
+
+@pytest.mark.parametrize("parent", [nn.Poisson, nn.Huber, nn.BinaryCrossEntropy])
+def test_a_subclass_of_a_loss_is_treated_as_its_parent(parent):
+    inputs = np.linspace(0, 3, 40)
+    targets = inputs > 1 if parent.reads_net_input else np.exp(inputs)
+    losses = parent(), type("Mine", (parent,), {})()
+    models = [nn.fit(inputs, targets, trainer=nn.LBFGS(loss=one, max_epochs=9)) for one in losses]
+    assert models[1].loss is losses[1]
+    assert np.array_equal(*(model.networks[0].weights for model in models))
+
+
+def test_the_export_follows_each_neurons_activation():
+    model, module = nn.fit([0, 1, 2, 3.5], [0, 1, 4, 9.5], hidden=3, trainer=nn.LBFGS()), {}
+    model.networks[0].layers[0].neurons[1].activation = nn.LeakyReLU(0.3)
+    exec(model.to_python(), module)
+    assert [module["predict"]([x]) for x in (-2, 5)] == pytest.approx(model.predict([-2, 5]))

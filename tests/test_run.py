@@ -2,6 +2,7 @@
 
 import itertools
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
@@ -178,3 +179,27 @@ def test_any_array_like_gives_the_same_result_and_is_left_alone(convert, kind):
         trained(kind(max_epochs=2), network, convert(inputs), convert(targets[:, None])),
         trained(kind(max_epochs=2), network, inputs, targets),
     )
+
+
+@pytest.mark.parametrize("shares_trainer", [True, False])
+def test_a_second_thread_is_refused_and_the_first_is_unharmed(shares_trainer):
+    def intrude(network, history):
+        second = (trainer, small()) if shares_trainer else (nn.Adam(), network)
+        with ThreadPoolExecutor(1) as pool:
+            errors.append(pool.submit(second[0].train, second[1], *ROWS).exception())
+
+    errors, trainer = [], nn.Momentum(max_epochs=2, callbacks=intrude)
+    assert_array_equal(
+        trained(trainer, small(), *ROWS), trained(nn.Momentum(max_epochs=2), small(), *ROWS)
+    )
+    assert [type(error) for error in errors] == [RuntimeError] * 2
+    assert "already training" in str(errors[0])
+    assert trainer.train(small(), *ROWS).epochs == 2
+
+
+def test_a_trial_leaves_the_network_as_it_was():
+    network = small()
+    weights, output = network.weights, network.forward([0.5])
+    nn.Objective(network, *ROWS).gradient(weights + 1)
+    assert network.weights is weights and network.layers[-1].output is output
+    assert_array_equal(network.forward([0.5]), output)

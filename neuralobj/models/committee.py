@@ -40,8 +40,8 @@ class Committee:
             for start in range(0, len(inputs), size):
                 outputs = network.forward(inputs[start : start + size])
                 for output, unit in enumerate(np.eye(network.n_outputs)):
-                    slopes = network.backward(np.broadcast_to(unit, outputs.shape))
-                    total[start : start + size, output] += slopes
+                    network.backward(np.broadcast_to(unit, outputs.shape))
+                    total[start : start + size, output] += network.layers[0].error_below()
         units = np.outer(self.target_scaler.scale, 1 / self.input_scaler.scale)
         return total * units / len(self.networks)
 

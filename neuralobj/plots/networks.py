@@ -36,7 +36,7 @@ def plot_network(network: Network, ax: Axes | None = None, colour_by: str | None
         for depth in range(1, len(heights) - 1):  # on an arch, so that edges can pass beneath
             arch = 0.8 * np.sin(np.pi * depth / (len(heights) - 1))
             heights[depth] = arch - 0.1 + heights[depth] / 4
-        heights[0], heights[-1] = 0.5 * heights[0] - 0.45, 0.5 * heights[-1] - 0.45
+        heights[-1] = 0.5 * heights[-1] - 0.45
     largest = max(np.abs(layer.weights[:, :-1]).max() for layer in network.layers) or 1.0
     for depth, layer in enumerate(network.layers):
         weights = layer.weights[:, :-1].ravel() / largest

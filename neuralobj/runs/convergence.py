@@ -15,6 +15,6 @@ def has_vanished(objective: Objective, value: float, gradient_norm: float) -> bo
     A cross-entropy has no units, and only tends to 0 where classes separate, so its yardstick is 1.
     """
     weights: Array = objective.network.weights
-    reach = math.sqrt(max(float(weights @ weights), abs(value)))
+    reach = math.sqrt(max(float(weights.dot(weights)), abs(value)))
     yardstick = 1.0 if objective.loss.reads_net_input else abs(value)
     return gradient_norm * reach <= _NEGLIGIBLE * yardstick

@@ -8,7 +8,7 @@ import numpy as np
 from neuralobj.validation import positive
 
 MAX_MEMORY = 4e9  # bytes
-_LARGEST_WORTH_FREEING = 24_000_000  # three blocks of J; glibc ignores any above 32 MB
+_LARGEST_WORTH_FREEING = 24_000_000  # glibc ignores any above 32 MB
 _largest_freed = 0
 
 

@@ -32,7 +32,7 @@ class _Measurement:
     of: Any = None  # what `Passes.identity` was
     loss: float = 0.0
     shown_loss: float = 0.0
-    loss_gradient: Array | None = None
+    loss_gradient: Any = None
 
 
 class Objective:
@@ -63,7 +63,7 @@ class Objective:
         self.target_scale: Array | None = None
         self.evaluations = Evaluations()
         self.passes = Passes(network)
-        self._backpropagate = backpropagate
+        self._backpropagate, self._rows_per_block = backpropagate, network.rows_per_block
         self._last = _Measurement()
 
     def value(self, weights: Array | None = None) -> float:
@@ -78,7 +78,7 @@ class Objective:
         """Both from one pass over the rows."""
         weights = self.network.weights if weights is None else weights
         measurement = self._measure(weights, with_gradient=True)
-        gradient = self._add_decay(np.array(measurement.loss_gradient), weights)
+        gradient = self._add_decay(measurement.loss_gradient.copy(), weights)
         return self._value(measurement, weights), gradient
 
     def mean_loss(self) -> float:
@@ -109,7 +109,7 @@ class Objective:
     def batch_gradient(self, gradient: Array, block: Block) -> Array:
         """From the gradient of a block's summed loss to `gradient` as that block estimates it."""
         share = self.rows.count / (len(block.inputs) * self.divisor * self.unit)
-        return self._add_decay(gradient * share, self.network.weights)
+        return self._add_decay(gradient if share == 1 else gradient * share, self.network.weights)
 
     def mask(self, change: Array) -> Array:
         """Check the shape of what a hook returned, and zero it for the frozen weights."""
@@ -132,6 +132,7 @@ class Objective:
         return gradient
 
     def _measure(self, weights: Array, with_gradient: bool = False) -> _Measurement:
+        weights = np.asarray(weights, float)
         identity, last = self.passes.identity(weights), self._last
         if identity == last.of and (last.loss_gradient is not None or not with_gradient):
             return last
@@ -142,7 +143,7 @@ class Objective:
     def _sum_over_rows(self, with_gradient: bool) -> _Measurement:
         network, result = self.network, _Measurement()
         gradient = np.zeros(network.n_weights)
-        for block in self.rows.blocks(network.rows_per_block):
+        for block in self.rows.blocks(self._rows_per_block):
             outputs = self.passes.forward(block.inputs)
             reading = self.reading(outputs)
             result.loss += self._share(self.loss.value(reading, block.targets), block)

@@ -4,6 +4,7 @@ This only saves time and keeps trials tidy. It changes no number, and a reader c
 """
 
 from collections.abc import Callable
+from operator import attrgetter
 from typing import Any, TypeVar
 
 import numpy as np
@@ -13,6 +14,7 @@ from neuralobj.overrides import is_built_in, own_parts
 from neuralobj.validation import Array
 
 T = TypeVar("T")
+_ACTIVATION = attrgetter("activation")
 
 
 class Passes:
@@ -26,9 +28,9 @@ class Passes:
     def identity(self, weights: Array) -> Any:
         """Equal whenever the network is sure to compute the same function."""
         network = self.network
-        activations = [layer.activation for layer in network.layers]
-        scalers = network.input_scaler, network.target_scaler
-        return np.asarray(weights, float).tobytes(), activations, scalers, self._changes
+        identity = [weights.tobytes(), network.input_scaler, network.target_scaler, self._changes]
+        identity += map(_ACTIVATION, network.layers)
+        return identity
 
     def allow_for_changes(self) -> None:
         """Users' code has run, and may have changed a class of their own from within."""
@@ -61,7 +63,8 @@ class Passes:
         network = self.network
         before = [(vars(part), vars(part).copy()) for part in (network, *network.layers)]
         try:
-            network.weights = weights
+            if weights is not network.weights:
+                network.weights = weights
             return action(*arguments)
         finally:
             for now, then in before:

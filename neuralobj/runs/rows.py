@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -41,10 +42,8 @@ class Rows:
         stride = size * max(1, 1024 // size)  # gathering rows one at a time is slow
         for start in range(0, self.count, stride):
             places = slice(start, start + stride)
-            inputs, targets, weights = self._take(places if order is None else order[places])
-            for first in range(0, len(inputs), size):
-                part = slice(first, first + size)
-                yield Block(inputs[part], targets[part], None if weights is None else weights[part])
+            gathered = self._take(places if order is None else order[places])
+            yield from [gathered] if size >= len(gathered.inputs) else _split(gathered, size)
 
     def sample(self, size: int) -> Block:
         """At most `size` rows, evenly spaced."""
@@ -57,9 +56,19 @@ class Rows:
         return self._take(slice(None) if self._kept is None else self._kept)
 
     def _take(self, places: slice | NDArray[Any]) -> Block:
-        inputs, targets = (np.asarray(rows[places], float) for rows in (self.inputs, self.targets))
-        inputs.flags.writeable = False  # a view or a copy: the caller's own array is unaffected
+        inputs = np.asarray(self.inputs[places], float)
+        inputs.setflags(write=False)  # a view or a copy: the caller's own array is unaffected
+        targets = np.asarray(self.targets[places], float)
         return Block(inputs, targets, None if self.weights is None else self.weights[places])
+
+
+def _split(block: Block, size: int) -> Iterator[Block]:
+    """Stepping along a first axis is far quicker than slicing, which tells at a row a time."""
+    even = len(block.inputs) // size * size
+    stacks = [repeat(None) if a is None else a[:even].reshape(-1, size, a.shape[1]) for a in block]
+    yield from map(Block._make, zip(*stacks, strict=False))
+    if even < len(block.inputs):
+        yield Block._make(None if array is None else array[even:] for array in block)
 
 
 def checked_rows(

@@ -151,7 +151,7 @@ class Run:
         """Measure the weights, write their line of the history, and say whether to stop."""
         objective = self.objective
         value, gradient = objective.value_and_gradient()
-        gradient_norm = math.sqrt(gradient @ gradient)
+        gradient_norm = math.sqrt(gradient.dot(gradient))
         is_finite = math.isfinite(value + gradient_norm) and np.isfinite(self.network.weights).all()
         if epoch == 0:
             if not is_finite:

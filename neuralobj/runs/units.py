@@ -18,9 +18,10 @@ from neuralobj.validation import Array
 # Inputs count as standardised this close to mean 0 and deviation 1. It is strict because an offset
 # makes the loss a narrow valley, which slows every first-order trainer.
 _INPUT_TOLERANCE = 0.1
-# Targets only set the size of the last layer's weights, so they may be this many times too large
-# or too small.
-_TARGET_TOLERANCE = 2.5
+# Targets only set the size of the last layer's weights, so "about unit size" is looser: it takes in
+# 0-or-1 targets, and 1 + sin(x).
+_TARGET_DEVIATIONS = (0.4, 2.5)
+_TARGET_MEAN = 1.25
 _NUMBERS_AT_ONCE = 2**17
 
 
@@ -28,8 +29,9 @@ def take_scalers(network: Network, rows: Rows, loss: Loss) -> None:
     """Give the network the scalers that these rows need, unless it has them."""
     if network.input_scaler is None:
         network.input_scaler = _input_scaler(rows)
-    if network.target_scaler is None and _has_linear_output(network):
-        network.target_scaler = _target_scaler(rows, loss)
+    scaler = None if network.target_scaler else _target_scaler(rows, loss)
+    if scaler and _has_linear_output(network):
+        network.target_scaler = scaler
 
 
 def loss_unit(loss: Loss, scaler: StandardScaler | None) -> float:
@@ -57,11 +59,14 @@ def _input_scaler(rows: Rows) -> StandardScaler | None:
 
 def _target_scaler(rows: Rows, loss: Loss) -> StandardScaler | None:
     """One scale for all targets, so that each counts in the loss as much as it did."""
-    low, high = _bulk(rows.sample(4096)) if loss.is_robust else (-math.inf, math.inf)
-    mean, deviation = _moments(rows, lambda block: np.clip(block.targets, low, high))
+    if loss.is_robust:
+        low, high = _bulk(rows.sample(4096))
+        mean, deviation = _moments(rows, lambda block: np.clip(block.targets, low, high))
+    else:
+        mean, deviation = _moments(rows, lambda block: block.targets)
     scale = math.hypot(*deviation) / math.sqrt(len(deviation))
-    is_unit = 1 / _TARGET_TOLERANCE <= scale <= _TARGET_TOLERANCE
-    if scale == 0 or (is_unit and np.abs(mean).max() <= _TARGET_TOLERANCE):
+    is_unit = _TARGET_DEVIATIONS[0] <= scale <= _TARGET_DEVIATIONS[1]
+    if scale == 0 or (is_unit and np.abs(mean).max() <= _TARGET_MEAN):
         return None
     if not _reads_only_errors(loss, scale, len(mean)):
         return None
@@ -70,7 +75,7 @@ def _target_scaler(rows: Rows, loss: Loss) -> StandardScaler | None:
 
 def _moments(rows: Rows, pick: Callable[[Block], Array]) -> tuple[Array, Array]:
     size = max(1, _NUMBERS_AT_ONCE // (rows.inputs.shape[1] + rows.targets.shape[1]))
-    return moments(lambda: ((pick(block), block.weights) for block in rows.blocks(size)))
+    return moments((pick(block), block.weights) for block in rows.blocks(size))
 
 
 def _bulk(sample: Block) -> tuple[Array, Array]:

@@ -74,7 +74,8 @@ class LevenbergMarquardt(Backpropagation):
     learning_rate: float = unused()
     batch_size: int | None = unused()
     shuffle: bool = unused()
-    seed: int | None = unused(0)
+    seed: int | None = unused()
+    random: Any = unused()
     unused_hooks: ClassVar = {"step": "solve(system, damping) or update_weights(network, system)"}
 
     def train(
@@ -107,7 +108,7 @@ class LevenbergMarquardt(Backpropagation):
 
         for output in range(network.n_outputs):
             # A unit vector in place of the error gives the sensibilities of this output alone.
-            unit = np.zeros_like(outputs)
+            unit = np.zeros(outputs.shape)
             unit[..., output] = 1.0
             self.backpropagate(network, unit)
 

@@ -37,10 +37,12 @@ class Line:
         return self.origin + distance * self.direction if distance else self.origin
 
     def at(self, distance: float, with_slope: bool = False) -> Trial:
-        weights, slope = self.weights_at(distance), math.nan
+        weights = self.weights_at(distance)
         if with_slope:
-            slope = float(self.objective.gradient(weights) @ self.direction)
-        value = self.objective.value(weights)
+            value, gradient = self.objective.value_and_gradient(weights)
+            slope = float(gradient.dot(self.direction))
+        else:
+            value, slope = self.objective.value(weights), math.nan
         self.trials.append(Trial(distance, value if math.isfinite(value) else math.inf, slope))
         return self.trials[-1]
 

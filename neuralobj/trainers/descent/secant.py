@@ -21,8 +21,8 @@ class Secants:
         if last is None:
             return None
         step, change = weights - last[0], gradient - last[1]
-        least = 1e-10 * math.sqrt(step @ step) * math.sqrt(change @ change)
-        return (step, change) if step @ change > least > 0 else None
+        least = 1e-10 * math.sqrt(step.dot(step)) * math.sqrt(change.dot(change))
+        return (step, change) if step.dot(change) > least > 0 else None
 
 
 def first_direction(gradient: Array) -> Array:

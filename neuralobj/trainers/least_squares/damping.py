@@ -66,9 +66,10 @@ class Damping:
         system: Equations,
     ) -> None:
         diagonal, (least, most) = system.free_diagonal, limits
-        sizes = diagonal[diagonal > 0].tolist() or [1.0]
-        self.most = most or max(max(sizes) / sys.float_info.epsilon, least or 0)
-        self.least = least or min(max(min(sizes) * sys.float_info.epsilon, 1e-300), self.most)
+        largest = float(diagonal.max(initial=1e-280))
+        smallest = float(diagonal.min(where=diagonal > 0, initial=largest))
+        self.most = most or max(largest / sys.float_info.epsilon, least or 0)
+        self.least = least or min(max(smallest * sys.float_info.epsilon, 1e-300), self.most)
         self.rule, self.failures = rule, 0
         if start is None:
             start = self._within_limits(getattr(rule, "first", GainRatioRule().first)(system))

@@ -17,7 +17,7 @@ from neuralobj.runs.objective import Objective
 from neuralobj.trainers.least_squares.posterior import Posterior
 from neuralobj.validation import Array
 
-_JACOBIAN_NUMBERS = 2**20  # in one block of rows
+_JACOBIAN_NUMBERS = 2**18  # in one block of rows: 2 MB, which stays in the cache
 
 
 class Equations:
@@ -118,6 +118,5 @@ def plus_diagonal(matrix: Array, diagonal: float | Array) -> Array:
 
 
 def rows_per_jacobian(network: Network) -> int:
-    """Enough rows to keep the matrix product busy, in some 8 MB unless JᵀJ is larger still."""
-    jacobian_rows = max(_JACOBIAN_NUMBERS // network.n_weights, min(network.n_weights, 1024))
-    return max(1, jacobian_rows // network.n_outputs)
+    """Enough rows of J to keep the matrix product busy: at least 1024."""
+    return max(1, max(_JACOBIAN_NUMBERS // network.n_weights, 1024) // network.n_outputs)
