@@ -32,6 +32,11 @@ def test_format_1_opens_for_good(model):
     assert_allclose(network.predict([1, -2]), expected["outputs"])
 
 
+def test_format_2_opens_for_good():
+    network = nn.load_network(FORMAT_1.with_name("format_2") / "network.json")
+    assert network.predict([1, -2])[0, 0] == pytest.approx(27.881002941439817)
+
+
 @pytest.mark.parametrize("labels", [None, ["a", "é"], [True, False], [3, 1, 2], [0.5, 1.5]])
 def test_a_saved_model_predicts_identically(tmp_path, labels):
     sine = nn.noisy_sine(30)
