@@ -24,7 +24,7 @@ trainers = {
     "scaled": ScaledConjugateGradient(),
 }
 results = compare(trainers, [1, 20, 1], sine.inputs, sine.targets, goal=sine.noise_floor, seeds=3)
-plot_race(results, right).set_title("61 weights, on the noisy sine")
+plot_race(results, right, "passes").set_title("61 weights, on the noisy sine")
 
 print(results)
 print("Look for: both methods take the same first step. The second conjugate direction keeps")

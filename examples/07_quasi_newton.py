@@ -12,7 +12,7 @@ plot_paths(valley(), trainers, START, left).set_title("BFGS starts as descent, a
 sine = noisy_sine(periods=2)
 trainers |= {"DFP": QuasiNewton(rule="dfp"), "L-BFGS": LBFGS()}
 results = compare(trainers, [1, 20, 1], sine.inputs, sine.targets, goal=sine.noise_floor, seeds=3)
-plot_race(results, right).set_title("61 weights, on the noisy sine")
+plot_race(results, right, "passes").set_title("61 weights, on the noisy sine")
 
 print(results)
 print("Look for: quasi-Newton methods need more epochs than Newton, but each is far cheaper.")

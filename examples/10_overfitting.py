@@ -19,7 +19,7 @@ for ax, (name, (trainer, options)) in zip(axes[:, :2].flat, cures.items(), stric
     network = Network([1, 20, 1], seed=0)
     histories[name] = trainer.train(network, sine.inputs, sine.targets, **options)
     fresh = rmse(network.predict(sine.test_inputs), sine.test_targets)
-    print(f"{name:15} RMSE {histories[name].loss[-1] ** 0.5:.3f} in training, {fresh:.3f} fresh")
+    print(f"{name:15} RMSE {histories[name].final_loss ** 0.5:.3f} in training, {fresh:.3f} fresh")
     plot_fit(network, sine.inputs, sine.targets, ax).set_title(f"{name}: fresh RMSE {fresh:.3f}")
 plot_loss(histories["Early stopping"], axes[0, 2], sine.noise_floor).set_title("When to stop")
 plot_neuron_shares(network, sine.inputs, axes[1, 2]).set_title("The Bayesian network's neurons")

@@ -56,6 +56,6 @@ if __name__ == "__main__":
     print("ScaledDamping's own column:", results.histories("ScaledDamping")[0]["step_length"][1:5])
 
     figure, ax = new_figure(1, 1, width=8, height=4.4)
-    plot_race(results, ax).set_title("Three new trainers, and two of their parents")
+    plot_race(results, ax, "passes").set_title("Three new trainers, and two of their parents")
     print("Look for: history, stop rules, compare and the plots all work on the new trainers.")
     show(figure)

@@ -20,6 +20,7 @@ from neuralobj.activations import (
 from neuralobj.cascade import CascadeLayer, CascadeNetwork
 from neuralobj.data.series import lagged_rows
 from neuralobj.data.tables import Table, read_table
+from neuralobj.formula import Formula
 from neuralobj.layer import Layer
 from neuralobj.losses import (
     BinaryCrossEntropy,
@@ -46,7 +47,17 @@ from neuralobj.scaling import StandardScaler
 from neuralobj.study.checks import check_gradient, check_hessian, check_jacobian
 from neuralobj.study.comparison import Comparison, compare
 from neuralobj.study.explanation import explain
-from neuralobj.study.problems import Problem, friedman, noisy_sine, parity, peaks, two_spirals, xor
+from neuralobj.study.problems import (
+    Problem,
+    friedman,
+    noisy_sine,
+    parity,
+    peaks,
+    rosenbrock,
+    two_spirals,
+    xor,
+)
+from neuralobj.study.trainer_check import check_trainer
 from neuralobj.trainers.adam import Adam
 from neuralobj.trainers.backpropagation import Backpropagation
 from neuralobj.trainers.bayesian_regularization import BayesianRegularization
@@ -85,6 +96,7 @@ __all__ = [
     "CrossEntropy",
     "ELU",
     "FixedRate",
+    "Formula",
     "GainRatioRule",
     "GoldenSection",
     "GradientDescent",
@@ -130,6 +142,7 @@ __all__ = [
     "check_gradient",
     "check_hessian",
     "check_jacobian",
+    "check_trainer",
     "compare",
     "explain",
     "fit",
@@ -144,6 +157,7 @@ __all__ = [
     "r_squared",
     "read_table",
     "rmse",
+    "rosenbrock",
     "save_network",
     "two_spirals",
     "xor",

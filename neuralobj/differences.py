@@ -7,14 +7,13 @@ import numpy as np
 
 from neuralobj.validation import Array
 
-_STEP = 1e-6  # a longer one would feel the curve, and a shorter one the rounding
 
-
-def differences(function: Callable[[Array], Any], weights: Array) -> Array:
-    """The function's derivative for each weight, along a new last axis."""
+def differences(function: Callable[[Array], Any], weights: Array, nudges: Array) -> Array:
+    """The function's derivative for each weight, along a new last axis. Each has its own h."""
     columns = []
-    for index in range(len(weights)):
-        nudge = np.zeros_like(weights)
-        nudge[index] = _STEP
-        columns.append((function(weights + nudge) - function(weights - nudge)) / (2 * _STEP))
+    for index, nudge in enumerate(nudges):
+        above, below = weights.copy(), weights.copy()
+        above[index] += nudge
+        below[index] -= nudge
+        columns.append((function(above) - function(below)) / (above[index] - below[index]))
     return np.stack(columns, axis=-1)

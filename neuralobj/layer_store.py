@@ -84,6 +84,16 @@ class LayerStore(LayerPart):
         mask[self.n_inputs : self.weights.size : self.n_inputs + 1] = True
         return mask
 
+    @property
+    def typical_sizes(self) -> Array:
+        """A neuron works on numbers of about unit size, so its weights are of that size too."""
+        return np.ones(self.n_weights)
+
+    @property
+    def nudges(self) -> Array:
+        """A longer one would feel the curve, and a shorter one the rounding."""
+        return np.full(self.n_weights, 1e-6)
+
     def weight_names(self) -> list[str]:
         names = [*(f"w{j}" for j in range(self.n_inputs)), "b"]
         of_neurons = [f"N{index}.{name}" for index in range(self.n_neurons) for name in names]

@@ -3,6 +3,7 @@
 import copy
 import zlib
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import pairwise
 from typing import Any, TypeVar
 
@@ -38,6 +39,15 @@ def _refuse_layers(*_: Any) -> None:
     raise AttributeError("a network's layers are fixed: build another, as Network([Layer(...)])")
 
 
+class Tally:
+    """How many rows have gone forward, for `History.evaluations`. Copies of a network share it."""
+
+    rows = 0
+
+    def __deepcopy__(self, _: Any) -> "Tally":
+        return self
+
+
 class NetworkStore:
     layers: tuple[Layer, ...] = checked(_refuse_layers)
     input_scaler: StandardScaler | None = checked(lambda own, new: as_scaler(new, own.sizes[0]))
@@ -50,7 +60,7 @@ class NetworkStore:
         self.n_inputs, self.n_outputs = layers[0].n_inputs, layers[-1].n_outputs
         self.sizes = (self.n_inputs, *(layer.n_neurons for layer in layers[:-1]), self.n_outputs)
         self.input_scaler = self.target_scaler = None
-        self.scale = scale
+        self.scale, self.tally = scale, Tally()
 
         # Weights that a layer was given beforehand are kept.
         blank = [layer for layer in layers if layer.n_neurons and not layer.weights.any()]
@@ -109,6 +119,16 @@ class NetworkStore:
         """A label for each column: L0.N3.w1 is weight 1 of `layers[0].neurons[3]`."""
         return [f"L{d}.{name}" for d, one in enumerate(self.layers) for name in one.weight_names()]
 
+    @cached_property
+    def typical_sizes(self) -> Array:
+        """What counts as a large change in each weight."""
+        return np.concatenate([layer.typical_sizes for layer in self.layers])
+
+    @property
+    def nudges(self) -> Array:
+        """How far to move each weight to find a derivative by differences."""
+        return np.concatenate([layer.nudges for layer in self.layers])
+
     @property
     def rows_per_block(self) -> int:
         """How many rows pass through at once with their state still in the processor's cache."""
@@ -117,9 +137,10 @@ class NetworkStore:
     def as_signal(self, inputs: ArrayLike) -> Array:
         """One row or a block of rows, as the first layer takes them."""
         signal, width = np.asarray(inputs), self.sizes[0]
-        if signal.shape[-1:] == (width,) and signal.ndim <= 2:
-            return signal
-        return as_rows(inputs, "inputs", width)
+        if signal.shape[-1:] != (width,) or signal.ndim > 2:
+            signal = as_rows(inputs, "inputs", width)
+        self.tally.rows += signal.size // width
+        return signal
 
     def as_outputs(self, outputs: Array, n_rows: int) -> Array:
         """What `forward` returned, unless numpy would have to broadcast it."""

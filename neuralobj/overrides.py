@@ -11,7 +11,8 @@ _METHODS |= {"gradient", "weight_slopes", "shared_gradients"}
 
 
 def is_built_in(thing: Any) -> bool:
-    return type(thing).__module__.startswith("neuralobj.")
+    """Whether it runs only this package's code, which a formula's layer does not."""
+    return type(thing).__module__.startswith("neuralobj.") and not hasattr(thing, "users_halves")
 
 
 def overrides(thing: Any, method: str) -> bool:
@@ -26,7 +27,8 @@ def own_parts(network: Any) -> list[Any]:
 
 
 def has_own_forward(network: Any) -> bool:
-    return any(overrides(part, "forward") for part in (network, *network.layers))
+    parts = (network, *network.layers)
+    return any(overrides(part, "forward") or hasattr(part, "users_halves") for part in parts)
 
 
 def refuse_assigned_methods(network: Any) -> None:

@@ -12,7 +12,7 @@ import neuralobj
 LEVELS = [
     ["validation", "overrides"],
     ["activations", "per_neuron", "losses", "initializers", "metrics", "scaling", "differences"],
-    ["neuron", "layer", "layer_store", "network", "network_store", "cascade"],
+    ["neuron", "layer", "layer_store", "network", "network_store", "cascade", "formula"],
     ["runs"],
     ["trainers"],
     ["data"],

@@ -11,17 +11,14 @@ import neuralobj as nn
 from neuralobj import BayesianRegularization, LevenbergMarquardt
 from neuralobj.initializers import INITIALIZERS
 from neuralobj.trainers.least_squares.posterior import inverse_root
-from neuralobj.trainers.least_squares.reweighting import as_least_squares
 from neuralobj.trainers.least_squares.wide_system import WideSystem
 
 
 def filled(kind, trainer, network, inputs, targets, decay=None, **options):
-    system = kind(trainer.objective_for(network, inputs, targets, **options), 1e9)
-    for block in system.objective.rows.blocks(2):
-        outputs = network.forward(block.inputs)
-        jacobian = trainer.build_jacobian(network, block.inputs)
-        errors = (outputs - block.targets).ravel()
-        system.add(*as_least_squares(jacobian, errors, system.objective, outputs, block))
+    system = kind(trainer.objective_for(network, inputs, targets, **options), 1e9, None)
+    trainer.rows_at_once = 2
+    for rows in trainer.linearise(system.objective):
+        system.add(*rows)
     system.decay[:] = system.decay if decay is None else decay
     system.finish()
     return system

@@ -136,7 +136,13 @@ def outcomes(results):
 def test_compare():
     results = comparison()
     table = results.to_dataframe()
-    assert list(table.index) == ["Signed", "Broken", "LBFGS 1", "LBFGS 2", "Halving"]
+    assert list(table.index) == [
+        "Signed",
+        "Broken",
+        "LBFGS(memory=10)",
+        "LBFGS(memory=2)",
+        "Halving",
+    ]
     assert table["success_rate"].tolist() == [0, 0, 1, 1, 1]
     assert table.loc["Signed", "seconds"] == np.inf
     assert table.loc["Halving", "peak_bytes"] > 0 and table.loc["Halving", "test_loss"] < 0.02

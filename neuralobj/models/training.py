@@ -14,6 +14,7 @@ from neuralobj.models.uncertainty import Uncertainty
 from neuralobj.network import Network
 from neuralobj.overrides import is_built_in
 from neuralobj.runs.history import History, StopReason
+from neuralobj.runs.stand_ins import stand_in
 from neuralobj.runs.trainer import Trainer
 from neuralobj.scaling import is_constant
 from neuralobj.trainers.bayesian_regularization import BayesianRegularization
@@ -72,7 +73,7 @@ def with_loss(trainer: Trainer, targets: Targets) -> Trainer:
     """A copy of the user's trainer. A classifier's is given the cross-entropy that suits it."""
     if not isinstance(trainer, Trainer):
         raise TypeError(f"trainer must be an object such as LevenbergMarquardt(), not {trainer!r}")
-    trainer = copy.copy(trainer)
+    trainer = stand_in(trainer)
     loss, natural = trainer.loss, natural_loss(targets)
     if targets.classes is None:
         if loss.reads_net_input:

@@ -107,8 +107,8 @@ def _sources(network: Network) -> list[list[tuple[int, int]]]:
     for depth, layer in enumerate(network.layers):
         if layer.n_inputs != len(signal) or layer.n_neurons != network.sizes[depth + 1]:
             raise ValueError(
-                f"plot_network draws neurons in a chain or a cascade, which {layer} is not part "
-                "of: plot_jacobian shows any network"
+                f"plot_network draws neurons in a chain or a cascade, and cannot draw {network}: "
+                "plot_jacobian shows any network"
             )
         sources.append(signal)
         neurons = [(depth + 1, place) for place in range(layer.n_neurons)]

@@ -19,7 +19,7 @@ def plot_lm_step(surface: Surface, start: ArrayLike, ax: Axes | None = None) -> 
     system = trainer.build_system(objective)
 
     ax, origin, two = plot_surface(surface, ax), np.asarray(start, float), surface.columns
-    scale = system.diagonal[two].max()
+    scale = system.damping_scales.max()
     if not system.gradient.any():
         raise ValueError("the gradient is 0 at this start, so there is no step to draw")
     dampings = scale * np.logspace(-10, 3, 200)

@@ -1,6 +1,5 @@
 """The loss over two weights, with the rest held still, and the paths that trainers take on it."""
 
-import copy
 from collections.abc import Mapping
 from functools import cached_property
 
@@ -13,6 +12,7 @@ from neuralobj.network import Network
 from neuralobj.plots.style import BLACK, line_style, panel, plain
 from neuralobj.runs.history import History
 from neuralobj.runs.objective import Objective
+from neuralobj.runs.stand_ins import stand_in
 from neuralobj.runs.trainer import Trainer
 from neuralobj.validation import Array, exactly_shaped
 
@@ -52,15 +52,13 @@ class Surface:
     @cached_property
     def grid(self) -> tuple[Array, Array, Array]:
         x, y = (np.linspace(low, high, 70) for low, high in self.limits)
-        return (
-            x,
-            y,
-            np.array([[self.objective.value(self.weights_at((a, b))) for a in x] for b in y]),
-        )
+        with np.errstate(all="ignore"):
+            losses = [[self.objective.value(self.weights_at((a, b))) for a in x] for b in y]
+        return x, y, np.array(losses)
 
     def train(self, trainer: Trainer, start: ArrayLike) -> tuple[Array, History]:
         """Train only the two weights, from `start`. Return the (epochs + 1, 2) path, too."""
-        trainer = copy.copy(trainer)
+        trainer = stand_in(trainer)
         trainer.keep_weights, trainer.loss = True, self.objective.loss
         history = trainer.train(self.network_at(start), *self.rows, frozen=self.frozen)
         return history.weights[:, self.columns], history
@@ -71,7 +69,8 @@ def plot_surface(surface: Surface, ax: Axes | None = None) -> Axes:
     names = surface.network.weight_names()
     ax = panel(ax, *(f"weight {names[column]}" for column in surface.columns))
     x, y, losses = surface.grid
-    levels = losses.min() + (np.ptp(losses) or 1) * np.linspace(0, 1, 16) ** 3
+    losses = np.ma.masked_invalid(losses)  # where a formula has no value
+    levels = losses.min() + (losses.max() - losses.min() or 1) * np.linspace(0, 1, 16) ** 3
     ax.contourf(x, y, losses, levels, colors=[str(1 - step / 55) for step in range(15)])
     ax.contour(x, y, losses, levels[1:], colors="0.65", linewidths=0.5)
     ax.set(xlim=surface.limits[0], ylim=surface.limits[1])

@@ -12,15 +12,16 @@ from neuralobj.validation import Array
 
 class StopReason(enum.Enum):
     GOAL = "the loss reached the goal"
-    MIN_GRADIENT = "the gradient all but vanished"
+    CONVERGED = "it converged: no nearby weights have a lower loss"
+    MIN_GRADIENT = "the gradient fell to min_gradient"
     MAX_EPOCHS = "it reached the epoch limit"
     MAX_SECONDS = "it reached the time limit"
     MAX_DAMPING = "no step lowered the loss, even at the damping limit"
     SINGULAR = "JᵀJ is singular, so Gauss-Newton has no step; a damping above 0 would have one"
     OVERSHOT = "the Gauss-Newton step did not lower the loss; a damping above 0 would shorten it"
     NO_DESCENT = (
-        "no step along the gradient lowered the loss: this is a minimum, or a kink, or a "
-        "derivative is wrong, which check_gradient would show"
+        "no step along the gradient lowered the loss: it has a kink here, or a derivative is "
+        "wrong, which check_gradient would show"
     )
     PATIENCE = "the validation loss had stopped improving"
     DIVERGED = "the loss blew up, so the last epoch was undone"
@@ -29,25 +30,33 @@ class StopReason(enum.Enum):
 
 
 class Stop(Exception):
-    """Raised inside an epoch to end the run. The weights go back to the last finished epoch's."""
+    """Raised inside an epoch to end the run. The weights go back to the last finished epoch's.
 
-    def __init__(self, reason: StopReason) -> None:
+    The reason is a `StopReason`, or words of your own that can follow "because".
+    """
+
+    def __init__(self, reason: StopReason | str = "a hook asked it to") -> None:
         super().__init__(reason)
-        self.reason = reason
+        self.reason = reason if isinstance(reason, StopReason) else str(reason)
 
 
 @attrs.define
 class Evaluations:
-    """Passes over the training rows, each counted under the dearest thing that it computed."""
+    """Passes over the training rows, each counted under the dearest thing that it computed.
 
-    loss: int = 0
-    gradient: int = 0
-    jacobian: int = 0
-    hessian: int = 0
+    A pass over some of the rows counts as that share of one. `other` is the rows that a subclass
+    sent through the network by itself.
+    """
+
+    loss: float = 0
+    gradient: float = 0
+    jacobian: float = 0
+    hessian: float = 0
+    other: float = 0
 
     @property
-    def total(self) -> int:
-        return self.loss + self.gradient + self.jacobian + self.hessian
+    def total(self) -> float:
+        return self.loss + self.gradient + self.jacobian + self.hessian + self.other
 
 
 class History:
@@ -58,7 +67,7 @@ class History:
 
     def __init__(self, trainer_name: str) -> None:
         self.trainer_name = trainer_name
-        self.stop_reason: StopReason | None = None
+        self.stop_reason: StopReason | str | None = None
         self.best_epoch: int | None = None  # with validation: whose weights the network holds
         self.evaluations = Evaluations()
         self.remarks: list[str] = []
@@ -73,6 +82,11 @@ class History:
     @property
     def loss(self) -> Array:
         return self._column("loss")
+
+    @property
+    def final_loss(self) -> float:
+        """The loss of the weights that the network was left with: with validation, the best."""
+        return float(self.loss[-1 if self.best_epoch is None else self.best_epoch])
 
     @property
     def validation_loss(self) -> Array:
@@ -96,6 +110,11 @@ class History:
     def seconds(self) -> Array:
         """Since the start of the run."""
         return self._column("seconds")
+
+    @property
+    def passes(self) -> Array:
+        """`evaluations.total` so far. Unlike the seconds, it is the same in every repeat."""
+        return self._column("passes")
 
     @property
     def weights(self) -> Array:
@@ -133,7 +152,8 @@ class History:
         epochs = f"{self.epochs} epoch{'' if self.epochs == 1 else 's'}"
         if self.stop_reason is None:
             return f"{self.trainer_name} has run for {epochs}."
-        lines = [f"{self.trainer_name} stopped after {epochs} because {self.stop_reason.value}."]
+        reason = getattr(self.stop_reason, "value", self.stop_reason)
+        lines = [f"{self.trainer_name} stopped after {epochs} because {reason}."]
         if self._length:
             first, last, seconds = self.loss[0], self.loss[-1], self.seconds[-1]
             lines.append(f"The loss went from {first:.4g} to {last:.4g} in {seconds:.2g} s.")

@@ -8,7 +8,7 @@ import numpy as np
 from neuralobj.activations import Linear
 from neuralobj.losses import Loss
 from neuralobj.network import Network
-from neuralobj.overrides import has_own_forward, overrides, own_parts, refuse_assigned_methods
+from neuralobj.overrides import overrides, own_parts, refuse_assigned_methods
 from neuralobj.runs.rows import Rows
 from neuralobj.validation import Array
 
@@ -51,6 +51,8 @@ def require_matching_halves(network: Network, rows: Rows) -> None:
         for forward, backward in _BACKWARD_HALVES.items()
         if hasattr(part, forward) and overrides(part, forward)
     }
+    for layer in network.layers:
+        halves.update(getattr(layer, "users_halves", {}))
     if not halves:
         return
     random, inputs, probe = np.random.default_rng(0), rows.sample(_ROWS).inputs, network.copy()
@@ -72,6 +74,8 @@ def require_matching_halves(network: Network, rows: Rows) -> None:
             "its block, so work along the last axis, with axis=-1"
         )
 
+    if not any(halves.values()):  # its derivatives are finite differences already
+        return
     twin = probe.copy()
     error = random.standard_normal(twin.forward(inputs).shape)
     twin.backward(error)
@@ -79,7 +83,7 @@ def require_matching_halves(network: Network, rows: Rows) -> None:
     slopes = [np.sum(error * (outputs(step) - outputs(-step))) / (2 * step) for step in _STEPS]
     gaps = np.abs(np.subtract(slopes, terms.sum()))
     if np.isfinite(slopes).all() and not gaps.min() <= _TOLERANCE * np.abs(terms).sum():
-        has_shared = has_own_forward(network) and any(one.shared.size for one in network.layers)
+        has_shared = any(overrides(layer, "shared_gradients") for layer in network.layers)
         raise ValueError(
             f"the backward pass does not match {' and '.join(halves)}: it gives a slope of "
             f"{terms.sum():.6g} where finite differences give {slopes[0]:.6g}. Write or mend "

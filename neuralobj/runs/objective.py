@@ -9,6 +9,7 @@ A trial leaves the network as it found it. The last one is remembered, because t
 is the next epoch's start.
 """
 
+import copy
 import math
 from collections.abc import Callable
 from typing import Any
@@ -65,6 +66,7 @@ class Objective:
         self.passes = Passes(network)
         self._backpropagate, self._rows_per_block = backpropagate, network.rows_per_block
         self._last = _Measurement()
+        self._share_of_rows: float = 1
 
     def value(self, weights: Array | None = None) -> float:
         weights = self.network.weights if weights is None else weights
@@ -80,6 +82,37 @@ class Objective:
         measurement = self._measure(weights, with_gradient=True)
         gradient = self._add_decay(measurement.loss_gradient.copy(), weights)
         return self._value(measurement, weights), gradient
+
+    def trial(self, weights: Array) -> float:
+        """`value` at weights that may be accepted; infinite if they are not finite.
+
+        It finds the gradient in the same pass, which the history will then want.
+        """
+        if not np.isfinite(weights).all():
+            return math.inf
+        return self._value(self._measure(weights, with_gradient=self._share_of_rows == 1), weights)
+
+    def errors(self, weights: Array | None = None) -> Array:
+        """Output − target, ordered and weighted as J's rows are under a squared error."""
+        self.count("loss")
+        return self.passes.trying(
+            self.network.weights if weights is None else weights, self._errors
+        )
+
+    def on_rows(self, places: ArrayLike | None) -> "Objective":
+        """The same objective, as a mean over only these of the rows; None for all."""
+        if places is None:
+            return self
+        part = copy.copy(self)
+        part.rows, part._last = self.rows.chosen(places), _Measurement()
+        part.divisor = self.divisor * part.rows.total_weight / self.rows.total_weight
+        part._share_of_rows = self._share_of_rows * len(part.rows) / len(self.rows)
+        return part
+
+    def count(self, kind: str, forward_passes: int = 1) -> None:
+        """Enter a pass in `evaluations`. Its rows then do not count as other passes too."""
+        setattr(self.evaluations, kind, getattr(self.evaluations, kind) + self._share_of_rows)
+        self.network.tally.rows -= forward_passes * len(self.rows)
 
     def mean_loss(self) -> float:
         """Without the penalty, and in the targets' units."""
@@ -156,10 +189,16 @@ class Objective:
 
         if with_gradient:
             result.loss_gradient = gradient / (self.divisor * self.unit)
-            self.evaluations.gradient += 1
-        else:
-            self.evaluations.loss += 1
+        self.count("gradient" if with_gradient else "loss")
         return result
+
+    def _errors(self) -> Array:
+        parts = []
+        for block in self.rows.blocks(self._rows_per_block):
+            weights = 1.0 if block.weights is None else block.weights
+            errors = self.passes.forward(block.inputs) - block.targets
+            parts.append((errors * np.sqrt(weights / self.unit)).ravel())
+        return np.concatenate(parts)
 
     def _share(self, losses: Array, block: Block) -> float:
         weighted = losses if block.weights is None else losses * block.weights

@@ -49,6 +49,7 @@ class Passes:
         identity = self.identity(network.weights)
         if inputs is self._inputs and identity == self._kept[0]:
             _, outputs, states = self._kept
+            network.tally.rows += len(inputs)
             for layer, state in zip(network.layers, states, strict=True):
                 layer.inputs, layer.net_input, layer.output = state
             return outputs

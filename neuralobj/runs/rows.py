@@ -45,6 +45,17 @@ class Rows:
             gathered = self._take(places if order is None else order[places])
             yield from [gathered] if size >= len(gathered.inputs) else _split(gathered, size)
 
+    def chosen(self, places: Any) -> "Rows":
+        """Some of the rows as they were given: by their places, a mask or a slice."""
+        try:
+            places = np.arange(len(self.inputs))[places]
+        except IndexError as error:
+            raise ValueError(f"these are not places among the rows: {error}") from None
+        weights = None if self.weights is None else self.weights[places]
+        if places.ndim != 1 or not (places.size if weights is None else weights.any()):
+            raise ValueError("choose rows by a list of places, with at least one row that counts")
+        return Rows(self.inputs[places], self.targets[places], weights)
+
     def sample(self, size: int) -> Block:
         """At most `size` rows, evenly spaced."""
         places = np.arange(0, self.count, -(-self.count // size))

@@ -18,17 +18,20 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from neuralobj.network import Network
+from neuralobj.network_store import Tally
 from neuralobj.runs.claims import claim, release
-from neuralobj.runs.convergence import has_vanished
+from neuralobj.runs.convergence import Slope
 from neuralobj.runs.diagnosis import likely_causes
 from neuralobj.runs.history import History, Stop, StopReason
+from neuralobj.runs.hooks import refuse_stray_hooks
 from neuralobj.runs.memory import keep_freed_memory
 from neuralobj.runs.model_checks import require_matching_halves
 from neuralobj.runs.objective import Objective
 from neuralobj.runs.progress import Progress
+from neuralobj.runs.schedules import Schedules
 from neuralobj.runs.settings import reset_state
 from neuralobj.runs.trainer import Trainer
-from neuralobj.runs.units import loss_unit, take_scalers
+from neuralobj.runs.units import loss_unit, scaling_undone_on_error, take_scalers
 from neuralobj.validation import Array, exactly_shaped
 
 _BLOW_UP = 1e8  # a loss this many times its start has diverged, though it is still finite
@@ -59,6 +62,7 @@ class Run:
         self._progress = Progress(trainer.progress, trainer.max_epochs, type(trainer).__name__)
         self._best_epoch, self._best_loss = 0, math.inf
         self._ceiling = math.inf
+        self._epochs_before: int | None = None  # those of the calls that this one resumes
 
     def __enter__(self) -> "Run":
         trainer, network = self.trainer, self.network
@@ -70,10 +74,12 @@ class Run:
             cleanup.enter_context(np.errstate(all="ignore"))
 
             self.objective = trainer.objective_for(network, *self._rows)
+            refuse_stray_hooks(type(trainer), vars(trainer))
+            self._slope = Slope(self.objective)
             self.history.evaluations = self.objective.evaluations
             self._finished = {0: network.weights.copy()}  # epoch -> weights that a stop may need
             if network.will_scale:
-                cleanup.push(self._undo_scaling_on_error())
+                cleanup.push(scaling_undone_on_error(network, self.history))
                 take_scalers(network, self.objective.rows, trainer.loss)
                 self.objective.unit = loss_unit(trainer.loss, network.target_scaler)
             self._take_options(*self._options)
@@ -81,17 +87,24 @@ class Run:
             keep_freed_memory(len(self.objective.rows) * network.n_outputs * network.n_weights)
             network.scale = False  # settled
 
+            cleanup.callback(setattr, network, "tally", network.tally)
+            network.tally = Tally()  # one that no other thread's copy shares
+            self.schedules = Schedules(trainer)
             cleanup.callback(setattr, trainer, "run", None)
+            cleanup.callback(self.schedules.put_back)
             trainer.run = self
             self._cleanup = cleanup.pop_all()
         return self
 
     def epochs(self) -> Iterator[int]:
         """Count epochs from 1 until a stop rule fires."""
-        trainer, network = self.trainer, self.network
+        trainer, network, frozen = self.trainer, self.network, self.objective.frozen
         if not self._resumes:
             trainer.last_trained = None
             reset_state(trainer)
+        self._epochs_before = trainer.epochs_begun
+        self.schedules.apply(trainer.epochs_begun + 1)  # so that these two hooks see a number
+        if not self._resumes:
             trainer.reset(network)
         trainer.last_trained = network
         self.objective.decay = trainer.decay_per_weight()
@@ -99,20 +112,29 @@ class Run:
         epoch = 0
         while (reason := self._finish_epoch(epoch)) is None:
             epoch += 1
-            network.weights = network.weights  # a new array: earlier ones stay as they are
+            trainer.epochs_begun = self._epochs_before + epoch
+            self.pending.update(self.schedules.apply(trainer.epochs_begun))
+            before = network.weights
+            network.weights = before  # a new array: earlier ones stay as they are
+            network.tally.rows = 0
             yield epoch
+            self.history.evaluations.other += max(network.tally.rows, 0) / len(self.objective.rows)
+            if frozen is not None:  # even if the loop took no notice
+                network.weights = np.where(frozen, before, network.weights)
         self.history.stop_reason = reason
 
     def __exit__(self, kind: Any, exception: BaseException | None, traceback: Any) -> bool:
         history = self.history
         try:
             epoch = history.epochs
+            if self._epochs_before is not None:
+                self.trainer.epochs_begun = self._epochs_before + epoch
             if self._validation is not None and history.loss.size:
                 epoch = history.best_epoch = self._best_epoch
             self.network.weights = self._finished[epoch]
 
             if isinstance(exception, Stop):
-                history.stop_reason = exception.reason
+                history.stop_reason = self._slope.explained(exception.reason)
             elif isinstance(exception, KeyboardInterrupt):
                 history.stop_reason = StopReason.INTERRUPTED
             elif exception is not None:
@@ -134,19 +156,6 @@ class Run:
                 objective.target_scale = scale
         self._resumes = resume and _can_resume(self.trainer.last_trained, self.network)
 
-    def _undo_scaling_on_error(self) -> Any:
-        """A call that is refused must not settle the scaling for the next one."""
-        network = self.network
-        names = ("input_scaler", "target_scaler", "scale", "has_default_weights")
-        before = {name: getattr(network, name) for name in names}
-
-        def undo(kind: Any, *_: Any) -> None:
-            if kind not in (None, Stop) and self.history.epochs == 0:
-                for name, value in before.items():
-                    setattr(network, name, value)
-
-        return undo
-
     def _finish_epoch(self, epoch: int) -> StopReason | None:
         """Measure the weights, write their line of the history, and say whether to stop."""
         objective = self.objective
@@ -155,7 +164,10 @@ class Run:
         is_finite = math.isfinite(value + gradient_norm) and np.isfinite(self.network.weights).all()
         if epoch == 0:
             if not is_finite:
-                raise ValueError("the loss overflows before training: scale the inputs and targets")
+                raise ValueError(
+                    "the loss or its gradient overflows, or is NaN, before training: scale the "
+                    "inputs and targets, or start from other weights"
+                )
             self._ceiling = _BLOW_UP * (abs(value) + 1)
         if not is_finite or value > self._ceiling:
             return StopReason.DIVERGED
@@ -166,6 +178,7 @@ class Run:
         if self._validation is not None:
             line["validation_loss"] = self._validation.shown_loss()
             is_best = self._validation.mean_loss() < self._best_loss
+        line["passes"] = self.history.evaluations.total
         line["seconds"] = time.perf_counter() - self._started
 
         weights = self._keep_weights(epoch)
@@ -173,11 +186,8 @@ class Run:
         if is_best and self._validation is not None:
             self._best_epoch, self._best_loss = epoch, self._validation.mean_loss()
         self._progress.show(epoch, line["loss"], line["seconds"])
-        if self.trainer.min_gradient is None:
-            is_flat = has_vanished(objective, value, gradient_norm)
-        else:
-            is_flat = line["gradient_norm"] <= self.trainer.min_gradient
-        return self._stop_reason(epoch, line, is_flat)
+        self._slope.observe(weights, value, gradient)
+        return self._stop_reason(epoch, line)
 
     def _keep_weights(self, epoch: int) -> Array:
         """Keep this epoch's weights, and the last's in case Ctrl-C comes before its line is in."""
@@ -186,14 +196,16 @@ class Run:
         self._finished = {**{kept: self._finished[kept] for kept in needed}, epoch: weights}
         return weights
 
-    def _stop_reason(self, epoch: int, line: dict[str, float], is_flat: bool) -> StopReason | None:
+    def _stop_reason(self, epoch: int, line: dict[str, float]) -> StopReason | None:
         trainer = self.trainer
         answers = self._call_back() if epoch and trainer.callbacks else []
         if trainer.goal is not None and line["loss"] <= trainer.goal:
             return StopReason.GOAL
         if any(answer is True or answer is np.True_ for answer in answers):
             return StopReason.CALLBACK
-        if is_flat:
+        if trainer.min_gradient is None and self._slope.has_vanished():
+            return StopReason.CONVERGED
+        if trainer.min_gradient is not None and line["gradient_norm"] <= trainer.min_gradient:
             return StopReason.MIN_GRADIENT
         if self._validation and epoch - self._best_epoch >= (trainer.patience or math.inf):
             return StopReason.PATIENCE

@@ -10,7 +10,8 @@ from neuralobj.losses import Loss, MeanSquaredError, as_loss
 from neuralobj.network import Network
 from neuralobj.runs.history import History
 from neuralobj.runs.objective import Objective
-from neuralobj.runs.settings import Subclassable
+from neuralobj.runs.schedules import Schedules
+from neuralobj.runs.settings import ForHooks, Subclassable, state
 from neuralobj.validation import Array, count, flag, non_negative, optional, positive
 
 Callback = Callable[[Network, History], Any]
@@ -22,6 +23,7 @@ class RunInProgress(Protocol):
     objective: Objective
     history: History
     pending: dict[str, float]
+    schedules: Schedules
 
 
 def _as_callbacks(callbacks: Callback | Sequence[Callback]) -> tuple[Callback, ...]:
@@ -57,6 +59,8 @@ class Trainer(Subclassable):
     callbacks: tuple[Callback, ...] = attrs.field(default=(), converter=_as_callbacks)
     progress: bool | None = attrs.field(default=None, validator=optional(flag))
     keep_weights: bool = attrs.field(default=False, validator=flag)
+
+    epochs_begun: int = state(lambda _: 0)
 
     def __attrs_pre_init__(self) -> None:
         self.run: RunInProgress | None = None
@@ -111,6 +115,16 @@ class Trainer(Subclassable):
     def objective(self) -> Objective:
         """For hooks: what is being minimised, with its value and gradient at any weights."""
         return self._current_run().objective
+
+    @ForHooks
+    def epoch(self) -> int:
+        """For hooks: the epoch under way. The first is 1, and a resumed call counts on."""
+        return getattr(self, "epochs_begun", 0)
+
+    @ForHooks
+    def history(self) -> History:
+        """For hooks: this call's finished epochs."""
+        return self._current_run().history
 
     def forward(self, network: Network, inputs: ArrayLike) -> Array:
         """For hooks: `network.forward(inputs)`, at no cost if that very pass has just been made."""

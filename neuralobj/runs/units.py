@@ -11,6 +11,7 @@ import numpy as np
 
 from neuralobj.losses import Loss
 from neuralobj.network import Network
+from neuralobj.runs.history import History, Stop
 from neuralobj.runs.rows import Block, Rows
 from neuralobj.scaling import StandardScaler, moments
 from neuralobj.validation import Array
@@ -32,6 +33,19 @@ def take_scalers(network: Network, rows: Rows, loss: Loss) -> None:
     scaler = None if network.target_scaler else _target_scaler(rows, loss)
     if scaler and _has_linear_output(network):
         network.target_scaler = scaler
+
+
+def scaling_undone_on_error(network: Network, history: History) -> Callable[..., None]:
+    """An `__exit__` for a run: a call that is refused must not settle the next one's scaling."""
+    names = ("input_scaler", "target_scaler", "scale", "has_default_weights")
+    before = {name: getattr(network, name) for name in names}
+
+    def undo(kind: type[BaseException] | None, *_: object) -> None:
+        if kind not in (None, Stop) and history.epochs == 0:
+            for name, value in before.items():
+                setattr(network, name, value)
+
+    return undo
 
 
 def loss_unit(loss: Loss, scaler: StandardScaler | None) -> float:

@@ -16,6 +16,7 @@ from neuralobj.network import Network
 from neuralobj.runs.memory import MAX_MEMORY
 from neuralobj.runs.model_checks import require_plain_gradient
 from neuralobj.runs.objective import Objective
+from neuralobj.runs.trainer import Trainer
 from neuralobj.trainers.descent.hessian import objective_hessian, require_hessian_memory
 from neuralobj.trainers.levenberg_marquardt import LevenbergMarquardt
 from neuralobj.validation import Array, as_rows
@@ -63,17 +64,23 @@ def check_gradient(
     network: Network,
     inputs: ArrayLike,
     targets: ArrayLike,
-    loss: str | Loss = "mse",
+    loss: str | Loss | None = None,
     *,
+    trainer: Trainer | None = None,
     weight_decay: float = 0.0,
     row_weights: ArrayLike | None = None,
     tolerance: float = 1e-5,
 ) -> DerivativeCheck:
-    """Check backpropagation, and with it each activation's and the loss's `derivative`."""
-    objective = Objective(
-        network, inputs, targets, loss, weight_decay=weight_decay, row_weights=row_weights
-    )
-    estimated = differences(objective.value, network.weights)
+    """Check the backward pass, and with it each activation's and the loss's `derivative`.
+
+    Given a trainer, it checks that trainer's own `backpropagate`, with its loss and weight decay.
+    """
+    if trainer is None:
+        trainer = Trainer(loss="mse" if loss is None else loss, weight_decay=weight_decay)
+    elif loss is not None or weight_decay:
+        raise ValueError("a trainer has its own loss and weight_decay: set them there")
+    objective = trainer.objective_for(network, inputs, targets, row_weights)
+    estimated = differences(objective.value, network.weights, network.nudges)
     names = network.weight_names()
     return DerivativeCheck("gradient", objective.gradient(), estimated, names, tolerance)
 
@@ -98,7 +105,7 @@ def check_jacobian(
         outputs = twin.forward(rows)
         return (twin.layers[-1].net_input if trainer.loss.reads_net_input else outputs).ravel()
 
-    estimated = differences(outputs, network.weights)
+    estimated = differences(outputs, network.weights, network.nudges)
     return DerivativeCheck("Jacobian", computed, estimated, network.weight_names(), tolerance)
 
 
@@ -118,5 +125,5 @@ def check_hessian(
     )
     require_hessian_memory(network, MAX_MEMORY)
     computed = objective_hessian(objective)
-    estimated = differences(objective.gradient, network.weights)
+    estimated = differences(objective.gradient, network.weights, network.nudges)
     return DerivativeCheck("Hessian", computed, estimated, network.weight_names(), tolerance)

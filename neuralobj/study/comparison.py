@@ -13,11 +13,14 @@ from typing import Any
 import attrs
 from numpy.typing import ArrayLike
 
+from neuralobj.formula import Formula
 from neuralobj.layer import Layer
 from neuralobj.network import Network
 from neuralobj.runs.history import History, StopReason
 from neuralobj.runs.objective import Objective
+from neuralobj.runs.stand_ins import stand_in
 from neuralobj.runs.trainer import Trainer
+from neuralobj.study.labels import named_trainers
 from neuralobj.validation import require_count
 
 _MEMORY_EPOCHS = 12  # enough to fill L-BFGS's memory
@@ -54,6 +57,14 @@ class Comparison:
         """For each trainer, its success rate and its medians over the seeds."""
         return {name: self._summarise(name) for name in self.goals}
 
+    def remarks(self) -> dict[str, list[str]]:
+        """What the histories remark, such as a fallback to the gradient, and of which trainers."""
+        found: dict[str, list[str]] = {}
+        for name in self.goals:
+            for remark in dict.fromkeys(r for run in self.histories(name) for r in run.remarks):
+                found.setdefault(remark, []).append(name)
+        return found
+
     def to_dataframe(self) -> Any:
         import pandas
 
@@ -77,7 +88,7 @@ class Comparison:
             "evaluations": cost(lambda history: history.evaluations.total),
             "seconds": cost(lambda history: float(history.seconds[-1])),
             "peak_bytes": _median_known(r.peak_bytes for r in results),
-            "loss": _median_known(r.history.loss[-1] for r in results if r.history),
+            "loss": _median_known(r.history.final_loss for r in results if r.history),
             "test_loss": _median_known(r.test_loss for r in results),
         }
 
@@ -90,13 +101,14 @@ class Comparison:
             row["peak_bytes"] /= 1000
             cells = map(_cell, row.values(), formats)
             lines.append(name.ljust(width) + "".join(f"{cell:>11}" for cell in cells))
+        lines += [f"{', '.join(names)}: {remark}" for remark, names in self.remarks().items()]
         lines += [f"{r.trainer}, seed {r.seed}, failed: {r.error}" for r in self.results if r.error]
         return "\n".join(lines)
 
 
 def compare(
     trainers: Sequence[Trainer] | Mapping[str, Trainer],
-    network: Sequence[int] | Sequence[Layer] | Callable[..., Network],
+    network: Sequence[int] | Sequence[Layer] | Formula | Callable[..., Network],
     inputs: ArrayLike,
     targets: ArrayLike,
     *,
@@ -109,21 +121,22 @@ def compare(
     """Train a copy of each trainer on each seed's network.
 
     trainers  a list, or a dict that names them
-    network   sizes such as [1, 20, 1], a list of layers, or a function called as network(seed=seed)
+    network   sizes such as [1, 20, 1], a list of layers, or a function called as
+              network(seed=seed); or a `Formula`, which starts from its own weights every time
     goal      replaces every trainer's own
     seeds     how many, or which
     test      (inputs, targets) on which to measure each trainer's loss afterwards
     executor  runs the jobs: a process pool, say, or a Dask client's `get_executor()`
     options   passed on to `train`
     """
-    if isinstance(network, Network):
+    if isinstance(network, Network) and not isinstance(network, Formula):
         raise TypeError("each seed needs its own network: give sizes, or partial(Network, sizes)")
     make = network if callable(network) else partial(_new_network, network)
     if not isinstance(seeds, Iterable):
         require_count(seeds, "seeds")
         seeds = range(seeds)
     starts = {seed: make(seed=seed) for seed in seeds}
-    named = {name: copy.copy(trainer) for name, trainer in _named(trainers).items()}
+    named = {name: stand_in(trainer) for name, trainer in named_trainers(trainers).items()}
     if not named or not starts:
         raise ValueError("compare needs at least one trainer and one seed")
     for trainer in named.values():
@@ -148,6 +161,8 @@ def compare(
 
 
 def _new_network(sizes: Any, seed: int) -> Network:
+    if isinstance(sizes, Formula):
+        return sizes
     return Network(copy.deepcopy(sizes), seed=seed)  # a layer can serve only one network
 
 
@@ -191,20 +206,6 @@ def _train(trainer: Trainer, network: Network, rows: Any, options: dict[str, Any
     if history.stop_reason is StopReason.INTERRUPTED:
         raise KeyboardInterrupt  # meant for the whole comparison
     return history
-
-
-def _named(trainers: Sequence[Trainer] | Mapping[str, Trainer]) -> Mapping[str, Trainer]:
-    if not isinstance(trainers, Mapping):
-        kinds = [type(trainer).__name__ for trainer in trainers]
-        names = [
-            kind if kinds.count(kind) == 1 else f"{kind} {kinds[: place + 1].count(kind)}"
-            for place, kind in enumerate(kinds)
-        ]
-        trainers = dict(zip(names, trainers, strict=True))
-    for trainer in trainers.values():
-        if not isinstance(trainer, Trainer):
-            raise TypeError(f"trainers must hold objects such as Adam(), not {trainer!r}")
-    return trainers
 
 
 def _median_known(values: Iterable[float]) -> float:

@@ -5,7 +5,7 @@ module listens in on its hooks.
 """
 
 import copy
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ from neuralobj.overrides import has_own_forward
 from neuralobj.runs.history import History
 from neuralobj.runs.objective import Objective
 from neuralobj.runs.trainer import Trainer
+from neuralobj.study.listening import listen
 from neuralobj.trainers.backpropagation import Backpropagation
 from neuralobj.trainers.least_squares.equations import Equations
 from neuralobj.trainers.least_squares.wide_system import WideSystem
@@ -44,8 +45,9 @@ def explain(
     trainer.max_epochs, trainer.goal, trainer.min_gradient, trainer.callbacks = 1, None, 0, ()
     page = _Page(network, digits)
     page.say(f"One step of {type(trainer).__name__} on {network}")
-    page.say("L0.N1.w0 is weight 0 of neuron 1 in layer 0, and b is a bias.")
-    if has_own_forward(network):
+    if page.has_neurons:
+        page.say("L0.N1.w0 is weight 0 of neuron 1 in layer 0, and b is a bias.")
+    if page.has_neurons and has_own_forward(network):
         page.say("The numbers come from your own forward and backward; the formulas are the usual.")
     if isinstance(trainer, LevenbergMarquardt):
         _explain_lm(page, trainer, network, inputs, targets, options)
@@ -66,19 +68,11 @@ def _explain_backpropagation(
         first = network.layers[0].inputs[:, :-1]
         batch = f" (the first of {len(first)} in this step)" if len(first) > 1 else ""
         page.say(f"\nThe row{batch} has inputs {page.listed(first[0])}.")
-        page.say(f"\nForward: net input = {page.net_input}; output = f(net input).")
-        page.say("Backward: sensibility = the derivative of the row's loss for the net input.")
-        divisor = trainer.loss.terms_per_row(network.n_outputs) * trainer.objective.unit
-        page.table(
-            ["net input", "output", "sensibility"],
-            [f"L{d}.N{n.index}" for d, layer in enumerate(network.layers) for n in layer.neurons],
-            [
-                [neuron.net_input[0], neuron.output[0], neuron.sensibility[0] / divisor]
-                for layer in network.layers
-                for neuron in layer.neurons
-            ],
-        )
-        page.say(f"\nUpdate: gradient = sensibility × {page.slope}, averaged over the step's rows.")
+        if page.has_neurons:
+            _show_neurons(page, trainer, network)
+        else:
+            page.say(f"Its outputs are {page.listed(network.layers[-1].output[0])}.")
+        page.say(f"\nUpdate: gradient = {page.gradient}, averaged over the step's rows.")
         after = network.weights
         columns = np.column_stack([before, gradient, after - before, after])
         page.table(["before", "gradient", "change", "after"], page.names, columns)
@@ -86,11 +80,26 @@ def _explain_backpropagation(
         page.say(f"\nThe objective over all rows goes from {page.listed(losses, ' to ')}.")
         raise _Explained
 
-    _listen(trainer, "take_step", after_step)
+    listen(trainer, "take_step", after_step)
     try:
         page.say(f"\nNo step was taken. {_train(trainer, network, inputs, targets, options)}")
     except _Explained:
         return
+
+
+def _show_neurons(page: "_Page", trainer: Trainer, network: Network) -> None:
+    page.say(f"\nForward: net input = {page.net_input}; output = f(net input).")
+    page.say("Backward: sensibility = the derivative of the row's loss for the net input.")
+    divisor = trainer.loss.terms_per_row(network.n_outputs) * trainer.objective.unit
+    page.table(
+        ["net input", "output", "sensibility"],
+        [f"L{d}.N{n.index}" for d, layer in enumerate(network.layers) for n in layer.neurons],
+        [
+            [neuron.net_input[0], neuron.output[0], neuron.sensibility[0] / divisor]
+            for layer in network.layers
+            for neuron in layer.neurons
+        ],
+    )
 
 
 def _explain_lm(
@@ -101,18 +110,20 @@ def _explain_lm(
     dampings: list[float] = []
 
     def after_rows(jacobian: Array, *_: Any) -> None:
-        jacobian_rows.extend(jacobian[: _MOST_LINES - len(jacobian_rows)].copy())
+        if not dampings and len(jacobian_rows) < _MOST_LINES:
+            jacobian_rows.extend(jacobian[: _MOST_LINES - len(jacobian_rows)].copy())
 
     def after_solve(delta: Array, system: Equations, damping: float) -> None:
         if not dampings:
             _show_system(page, system, jacobian_rows)
         dampings.append(damping)
-        old, new = trainer.objective.value(), trainer.objective.value(before + delta)
+        judge = trainer.judge(system)
+        old, new = judge.value(), judge.value(before + judge.mask(delta))
         verdict = "lower, so accepted" if new < old else "not lower, so rejected"
         page.say(f"  μ = {damping:g}: objective {page.listed([old, new], ' -> ')}, {verdict}")
 
-    _listen(trainer, "build_jacobian", after_rows)
-    _listen(trainer, "solve", after_solve)
+    listen(trainer, "build_jacobian", after_rows)
+    listen(trainer, "solve", after_solve)
     history = _train(trainer, network, inputs, targets, options)
     if history.epochs == 0:
         page.say(f"\nNo step was taken. {history}")
@@ -128,14 +139,19 @@ def _show_system(page: "_Page", system: Equations, jacobian_rows: list[Array]) -
     labels = [f"row {row}" + f", out {out}" * (network.n_outputs > 1) for row, out in places]
     block = next(rows.blocks(_MOST_LINES))
     errors = (network.predict(block.inputs) - block.targets).ravel()[: len(labels)]
+    labels, jacobian_rows = labels[: len(errors)], jacobian_rows[: len(errors)]
 
     _say_scaling(page, system.objective)
-    page.say(f"\nJ grows by a row for each data row and output: sensibility × {page.slope}.")
+    page.say(f"\nJ grows by a row for each data row and output: {page.jacobian}.")
     page.table([*page.names, "error"], labels, np.column_stack([jacobian_rows, errors]))
     if more := len(rows) * network.n_outputs - len(labels):
         page.say(f"  ... and {more} more rows")
     if not system.objective.is_squared_error or rows.weights is not None:
         page.say("Each row and its error are then rescaled to suit the loss and the row weights.")
+    if np.any(system.damping_shares != 1):
+        page.say(
+            f"In place of I, each weight has 1 / start²: {page.listed(system.damping_shares)}."
+        )
     if isinstance(system, WideSystem):
         page.say("\nJ has fewer rows than columns, so JᵀJ is never formed. The delta that solves")
         page.say("(JᵀJ + μI) delta = −Jᵀe comes from a rows × rows system. Try the step:")
@@ -163,25 +179,16 @@ def _train(trainer: Trainer, network: Network, inputs: Any, targets: Any, option
     return trainer.train(network, inputs, targets, **{**options, "validation": None})
 
 
-def _listen(trainer: Trainer, hook: str, listener: Callable[..., None]) -> None:
-    """Call `listener(result, *arguments)` after each call of the hook."""
-    original = getattr(trainer, hook)
-
-    def overheard(*arguments: Any) -> Any:
-        result = original(*arguments)
-        listener(result, *arguments)
-        return result
-
-    setattr(trainer, hook, overheard)
-
-
 class _Page:
     def __init__(self, network: Network, digits: int) -> None:
         self.names, self.digits = network.weight_names(), digits
         self.lines: list[str] = []
         is_plain = all(layer.is_plain for layer in network.layers)
         self.net_input = "weights · inputs + bias" if is_plain else "combine(inputs)"
-        self.slope = "input" if is_plain else "weight_slopes(inputs)"
+        self.has_neurons = any(layer.n_neurons for layer in network.layers)
+        self.gradient = self.jacobian = f"sensibility × {'input' if is_plain else 'weight slope'}"
+        if not self.has_neurons:
+            self.jacobian, self.gradient = "∂output/∂weight", "∂loss/∂output × ∂output/∂weight"
 
     def say(self, text: str) -> None:
         self.lines.append(text)

@@ -8,18 +8,23 @@ import itertools
 import attrs
 import numpy as np
 
-from neuralobj.validation import Array, require_count
+from neuralobj.formula import Formula
+from neuralobj.validation import Array, exactly_shaped, require_count
 
 
 @attrs.frozen(eq=False, repr=False)
 class Problem:
-    """`noise_floor` is the mean square of the noise in `targets`: a lower loss is overfitting."""
+    """`noise_floor` is the mean square of the noise in `targets`: a lower loss is overfitting.
+
+    `network` is the model to train, for a problem that has one of its own.
+    """
 
     inputs: Array
     targets: Array
     test_inputs: Array
     test_targets: Array
     noise_floor: float = 0.0
+    network: Formula | None = None
 
     def __repr__(self) -> str:
         rows, width = self.inputs.shape
@@ -98,6 +103,21 @@ def friedman(n_rows: int = 1000, n_inputs: int = 8, noise: float = 1.0, seed: in
     x = points.T
     clean = 10 * np.sin(np.pi * x[0] * x[1]) + 20 * (x[2] - 0.5) ** 2 + 10 * x[3] + 5 * x[4]
     return _split((points - 0.5) * np.sqrt(12), clean, random.normal(0, noise, len(clean)), n_rows)
+
+
+def rosenbrock(start: tuple[float, float] = (-1.2, 1.0)) -> Problem:
+    """Rosenbrock's curved valley (1960): the loss is 100 (w₁ − w₀²)² + (1 − w₀)², and 0 at (1, 1).
+
+    Its `network` has the two terms as outputs. It needs no data, so there is one row, of zeros.
+    """
+    network = Formula(_valley, exactly_shaped(start, (2,), "start"), n_outputs=2)
+    inputs, targets = np.zeros((1, 1)), np.zeros((1, 2))
+    return Problem(inputs, targets, inputs, targets, network=network)
+
+
+def _valley(inputs: Array, w: Array) -> Array:
+    terms = np.sqrt(2) * np.array([10 * (w[1] - w[0] ** 2), 1 - w[0]])  # the loss is their mean
+    return np.tile(terms, (len(inputs), 1))
 
 
 def _split(inputs: Array, clean: Array, drawn: Array, n_rows: int) -> Problem:

@@ -9,7 +9,7 @@ well-chosen rate, but it is the simplest trainer, and every other one uses the s
 """
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, ClassVar
 
 import attrs
 import numpy as np
@@ -19,7 +19,7 @@ from neuralobj.network import Network
 from neuralobj.runs.history import History
 from neuralobj.runs.rows import Block
 from neuralobj.runs.run import Run
-from neuralobj.runs.settings import state
+from neuralobj.runs.settings import scheduled, state
 from neuralobj.runs.trainer import Trainer
 from neuralobj.validation import Array, count, flag, optional, positive
 
@@ -28,18 +28,19 @@ from neuralobj.validation import Array, count, flag, optional, positive
 class Backpropagation(Trainer):
     """Gradient descent, a row at a time. Subclass it and override `step` for a new rule.
 
-    learning_rate  the step, as a multiple of the gradient
+    learning_rate  the step, as a multiple of the gradient; or a function of the epoch
     batch_size     rows per update; None for the whole set
     shuffle        visit the rows in a new order each epoch
     seed           fixes those orders
     """
 
-    learning_rate: float = attrs.field(default=0.01, validator=positive)
+    learning_rate: float = scheduled(0.01, positive)
     batch_size: int | None = attrs.field(default=1, validator=optional(count()))
     shuffle: bool = attrs.field(default=True, validator=flag)
     seed: int | None = attrs.field(default=0, validator=optional(count(0)))
 
     random: np.random.Generator = state(lambda self: np.random.default_rng(self.seed))
+    hook_names: ClassVar = "step take_step batches"
 
     def train(
         self, network: Network, inputs: ArrayLike, targets: ArrayLike, **options: Any
@@ -77,5 +78,5 @@ class Backpropagation(Trainer):
 
     def batches(self, size: int) -> Iterator[Block]:
         """One epoch's rows, `size` at a time."""
-        self.objective.evaluations.gradient += 1
+        self.objective.count("gradient")
         return self.objective.rows.blocks(size, self.random if self.shuffle else None)

@@ -95,6 +95,7 @@ class BayesianRegularization(LevenbergMarquardt):
         if objective.is_squared_error:
             return objective.mean_loss() * objective.divisor / objective.unit
         total = 0.0
+        objective.count("loss")
         for block in objective.rows.blocks(network.rows_per_block):
             outputs = network.predict(block.inputs)
             slope = self.loss.derivative(outputs, block.targets)

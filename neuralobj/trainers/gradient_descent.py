@@ -17,7 +17,7 @@ from numpy.typing import ArrayLike
 from neuralobj.network import Network
 from neuralobj.runs.history import History, Stop, StopReason
 from neuralobj.runs.run import Run
-from neuralobj.runs.settings import state
+from neuralobj.runs.settings import scheduled, state
 from neuralobj.runs.trainer import Trainer
 from neuralobj.trainers.descent.line_searches import (
     FixedRate,
@@ -34,27 +34,31 @@ class GradientDescent(Trainer):
     """Steepest descent. Subclass it and override `direction` for a new method.
 
     line_search    "wolfe" (the default), "brent", "golden_section", or a `LineSearch`
-    learning_rate  short for `line_search=FixedRate(learning_rate)`
+    learning_rate  short for `line_search=FixedRate(learning_rate)`; or a function of the epoch
     """
 
     line_search: LineSearch | None = attrs.field(
         default=None, converter=optional_converter(as_line_search)
     )
-    learning_rate: float | None = attrs.field(default=None, validator=optional(positive))
+    learning_rate: float | None = scheduled(None, optional(positive))
 
     # True where the direction is a whole step, as Newton's is, so that distance 1 is tried first.
     direction_is_step: ClassVar[bool] = False
     wolfe_flatness: ClassVar[float] = 0.9
 
     expected_fall: float = state(lambda _: 0.0)
+    hook_names: ClassVar = "direction restart line_search"
 
     def train(
         self, network: Network, inputs: ArrayLike, targets: ArrayLike, **options: Any
     ) -> History:
-        search = self._chosen_search()
+        if self.learning_rate is not None and self.line_search is not None:
+            raise ValueError("learning_rate and line_search both set the distance: give only one")
         with Run(self, network, inputs, targets, **options) as run:
             for _ in run.epochs():
-                gradient = run.objective.gradient()
+                if self.learning_rate == 0:  # as a schedule may say
+                    continue
+                search, gradient = self._chosen_search(), run.objective.gradient()
                 line = Line(run.objective, self.direction(gradient.copy()))
                 distance = search.search(line, self._first_guess(line))
                 if distance == 0:
@@ -94,8 +98,6 @@ class GradientDescent(Trainer):
     def _chosen_search(self) -> LineSearch:
         if self.learning_rate is None:
             return self.line_search or StrongWolfe(flatness=self.wolfe_flatness)
-        if self.line_search is not None:
-            raise ValueError("learning_rate and line_search both set the distance: give only one")
         return FixedRate(self.learning_rate)
 
 

@@ -13,6 +13,7 @@ An epoch takes rows × weights² operations and weights² memory, and a few doze
 Choose it for up to a few thousand weights.
 """
 
+from collections.abc import Iterator
 from typing import Any, ClassVar
 
 import attrs
@@ -36,8 +37,7 @@ from neuralobj.validation import Array, count, non_negative, optional, positive
 class System(Equations):
     """JᵀJ and Jᵀe. Both are sums over the rows, so J is never needed whole."""
 
-    def __init__(self, objective: Objective, max_memory: float) -> None:
-        super().__init__(objective, max_memory)
+    def clear(self) -> None:
         self.jtj = np.zeros((self.n_weights, self.n_weights))
         self.jte = np.zeros(self.n_weights)
 
@@ -45,10 +45,10 @@ class System(Equations):
         self.jtj += jacobian.T @ jacobian
         self.jte += jacobian.T @ errors
 
-    def solve(self, damping: float | Array) -> Array:
-        self.require_solvable(damping)
-        # (JᵀJ + μI) delta = −Jᵀe
-        return np.linalg.solve(plus_diagonal(self.jtj, damping), -self.jte)
+    def solve(self, damping: float | Array, right_side: Array | None = None) -> Array:
+        # (JᵀJ + μI) delta = −Jᵀe, unless another right side is given
+        right_side = -self.jte if right_side is None else self.objective.mask(right_side)
+        return np.linalg.solve(plus_diagonal(self.jtj, self.per_weight(damping)), right_side)
 
 
 @attrs.define(kw_only=True, slots=False, eq=False)
@@ -76,7 +76,7 @@ class LevenbergMarquardt(Backpropagation):
     shuffle: bool = unused()
     seed: int | None = unused()
     random: Any = unused()
-    unused_hooks: ClassVar = {"step": "solve(system, damping) or update_weights(network, system)"}
+    hook_names: ClassVar = "build_jacobian update_weights solve damping_rule choose_rows judge"
 
     def train(
         self, network: Network, inputs: ArrayLike, targets: ArrayLike, **options: Any
@@ -84,22 +84,28 @@ class LevenbergMarquardt(Backpropagation):
         with Run(self, network, inputs, targets, **options) as run:
             self.record(rejected_steps=0)
             for _ in run.epochs():
-                self.update_weights(network, self.build_system(run.objective))
+                objective = run.objective.on_rows(self.choose_rows(len(run.objective.rows.inputs)))
+                self.update_weights(network, self.build_system(objective))
         return run.history
 
     def build_system(self, objective: Objective) -> Equations:
         """Add every row's share to JᵀJ and Jᵀe, at the network's present weights."""
+        form = quickest_form(System, objective, self.damping)  # `System`, unless rows are few
+        system = form(objective, self.max_memory, self.linearise)
+        for jacobian, errors in self.linearise(objective):
+            system.add(jacobian, errors)
+        system.finish()
+        return system
+
+    def linearise(self, objective: Objective) -> Iterator[tuple[Array, Array]]:
+        """J and e for each row, or for each block of rows."""
         network = objective.network
-        system = quickest_form(System, objective, self.damping)(objective, self.max_memory)
-        rows_at_once = self.rows_at_once or rows_per_jacobian(network)
-        for row in objective.rows.blocks(rows_at_once):  # one row, or a block of them
+        for row in objective.rows.blocks(self.rows_at_once or rows_per_jacobian(network)):
             outputs = self.forward(network, row.inputs)
             errors = (outputs - row.targets).ravel()
             jacobian = self.build_jacobian(network, row.inputs)
             # Another loss, or row weights, would rescale these. The plain method has neither.
-            system.add(*as_least_squares(jacobian, errors, objective, outputs, row))
-        system.finish()
-        return system
+            yield as_least_squares(jacobian, errors, objective, outputs, row)
 
     def build_jacobian(self, network: Network, inputs: ArrayLike) -> Array:
         """Hook: J[row * n_outputs + output, column] is that output's derivative for that weight."""
@@ -107,7 +113,8 @@ class LevenbergMarquardt(Backpropagation):
         jacobian = np.empty((outputs.size, network.n_weights), order="F")
 
         for output in range(network.n_outputs):
-            # A unit vector in place of the error gives the sensibilities of this output alone.
+            # Targets are constant, so ∂e/∂w = ∂output/∂w. Backpropagate this output's derivative
+            # with respect to each output: 1 for itself, and 0 for the others.
             unit = np.zeros(outputs.shape)
             unit[..., output] = 1.0
             self.backpropagate(network, unit)
@@ -125,26 +132,34 @@ class LevenbergMarquardt(Backpropagation):
 
     def update_weights(self, network: Network, system: Equations) -> None:
         """Hook: try steps, with more damping each time, and take the first that goes downhill."""
-        objective, limits = self.objective, (self.min_damping, self.max_damping)
-        damping = Damping(self.next_damping, self.damping_rule, limits, system)
-        before = objective.value()
+        objective, limits = self.judge(system), (self.min_damping, self.max_damping)
+        mu = Damping(self.next_damping, self.damping_rule, limits, system)
+        before = objective.value()  # the mean squared error, in the plain method
         while True:
             try:
-                delta = objective.mask(self.solve(system, damping.value))
+                delta = objective.mask(self.solve(system, mu.value))  # frozen weights stay
             except np.linalg.LinAlgError:
-                damping.rise(was_singular=True)
+                mu.rise(was_singular=True)
                 continue
-            # The gradient is for the history, should these weights be accepted.
-            after, _ = objective.value_and_gradient(network.weights + delta)
-            if after < before and np.isfinite(delta).all():
+            after = objective.trial(network.weights + delta)
+            if after < before:
                 break
-            damping.rise(was_singular=False)
+            mu.rise()  # by default × 2, then × 4, × 8...; at its limit, this stops the training
 
         network.weights = network.weights + delta
+        # gain = the fall that came / the fall that e + J delta promised, which is above 0
         gain = (before - after) / max(system.predicted_fall(delta), 1e-300)
-        self.next_damping = damping.after_success(gain)
-        self.record(damping=damping.value, rejected_steps=damping.failures)
+        self.next_damping = mu.after_success(gain)  # by default from × 2 at gain 0 to × ⅓ at 1
+        self.record(damping=mu.value, rejected_steps=mu.failures)
 
     def solve(self, system: Equations, damping: float) -> Array:
         """Hook: the delta for this damping."""
         return system.solve(damping)
+
+    def choose_rows(self, n_rows: int) -> ArrayLike | None:
+        """Hook: the places of the rows that feed this epoch, or None for all."""
+        return None
+
+    def judge(self, system: Equations) -> Objective:
+        """Hook: what a step must lower. By default, the objective on the rows that fed it."""
+        return system.objective

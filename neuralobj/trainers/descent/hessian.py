@@ -55,7 +55,7 @@ def objective_hessian(objective: Objective) -> Array:
         with contextlib.suppress(NotImplementedError):
             total = objective.passes.trying(network.weights, _exact, objective)
     if total is None:
-        total = differences(objective.gradient, network.weights)
+        total = differences(objective.gradient, network.weights, network.nudges)
     return (total + total.T) / 2  # symmetric, but for rounding
 
 
@@ -67,7 +67,7 @@ def _exact(objective: Objective) -> Array:
         outputs = network.forward(block.inputs)
         objective.backward(objective.error(outputs, block))
         _add_block(total, objective, outputs, block)
-    objective.evaluations.hessian += 1
+    objective.count("hessian")
     total /= objective.divisor * objective.unit
     return total if objective.decay is None else total + np.diag(2 * objective.decay)
 

@@ -42,7 +42,7 @@ class GainRatioRule:
     decrease: float = attrs.field(default=1 / 3, validator=proper_fraction)  # at the most
 
     def first(self, system: Equations) -> float:
-        return 0.1 * float(system.free_diagonal.mean())
+        return 0.1 * float(system.damping_scales.mean())
 
     def __call__(self, damping: float, gain: float, failures: int) -> float:
         if failures:
@@ -65,7 +65,7 @@ class Damping:
         limits: tuple[float | None, float | None],
         system: Equations,
     ) -> None:
-        diagonal, (least, most) = system.free_diagonal, limits
+        diagonal, (least, most) = system.damping_scales, limits
         largest = float(diagonal.max(initial=1e-280))
         smallest = float(diagonal.min(where=diagonal > 0, initial=largest))
         self.most = most or max(largest / sys.float_info.epsilon, least or 0)
@@ -73,7 +73,8 @@ class Damping:
         self.rule, self.failures = rule, 0
         if start is None:
             start = self._within_limits(getattr(rule, "first", GainRatioRule().first)(system))
-        self.value = start
+        self.value = self._start = start
+        self._ceiling, self._in_a_row = self.most, 0
 
     @staticmethod
     def first_given(trainer: Any) -> float | None:
@@ -83,14 +84,21 @@ class Damping:
             raise ValueError("the settings must obey min_damping <= damping <= max_damping")
         return trainer.damping
 
-    def rise(self, was_singular: bool) -> None:
-        """The step failed. If no more damping is allowed, that ends the training."""
+    def rise(self, was_singular: bool = False) -> None:
+        """The step failed. If every allowed damping has now failed, that ends the training."""
         if self.value == 0:
             raise Stop(StopReason.SINGULAR if was_singular else StopReason.OVERSHOT)
-        if not self.value < self.most:
-            raise Stop(StopReason.MAX_DAMPING)
         self.failures += 1
-        old, new = self.value, self.rule(self.value, 0.0, self.failures)
+        if not self.value < self._ceiling:
+            if not self.least < self._start:
+                raise Stop(StopReason.MAX_DAMPING)
+            # A weight that barely affects the outputs may have been held still by every μ so far.
+            # So before giving up, go through the lower ones too.
+            self.value, self._ceiling, self._start = self.least, self._start, self.least
+            self._in_a_row = 0
+            return
+        self._in_a_row += 1
+        old, new = self.value, self.rule(self.value, 0.0, self._in_a_row)
         if not new > old:  # the same step would fail for ever
             raise ValueError(f"damping_rule must raise the damping after a failure: {old} -> {new}")
         self.value = self._within_limits(new)

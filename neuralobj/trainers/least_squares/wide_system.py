@@ -7,7 +7,6 @@ With D the diagonal of damping plus decay, and b = decay × w / D, the Woodbury 
 The matrix to solve is rows × rows, and the weights × weights JᵀJ is never formed.
 """
 
-import math
 from functools import cached_property
 
 import numpy as np
@@ -22,31 +21,28 @@ _FEWEST_WEIGHTS = 50  # with fewer, JᵀJ is solved in less time than the extra 
 
 
 class WideSystem(Equations):
-    def __init__(self, objective: Objective, max_memory: float) -> None:
-        super().__init__(objective, max_memory)
-        self._rows: list[tuple[Array, Array]] = []
+    def clear(self) -> None:
+        self._blocks: list[tuple[Array, Array]] = []
 
     def add(self, jacobian: Array, errors: Array) -> None:
-        self._rows.append((jacobian, errors))
+        self._blocks.append((jacobian, errors))
 
     def finish(self) -> None:
-        self.jacobian, self.errors = (
-            parts[0] if len(parts) == 1 else np.concatenate(parts)
-            for parts in zip(*self._rows, strict=True)
-        )
-        self._rows.clear()
-        if self.objective.unit != 1:
-            root = math.sqrt(self.objective.unit)
-            self.jacobian, self.errors = self.jacobian / root, self.errors / root
+        self._rows = self._joined(self._blocks)
+        self._blocks.clear()
         self.jte = self.jacobian.T @ self.errors + self.decay * self.weights
 
-    def solve(self, damping: float | Array) -> Array:
-        diagonal = self.decay + damping
+    def solve(self, damping: float | Array, right_side: Array | None = None) -> Array:
+        # The right side as −(Jᵀ errors + rest). Keeping Jᵀe apart saves digits at a small damping.
+        errors, rest = self.errors, self.decay * self.weights
+        if right_side is not None:
+            errors, rest = np.zeros_like(errors), -self.objective.mask(right_side)
+        damping = self.per_weight(damping)
+        jacobian, diagonal = self.jacobian, self.decay + damping
         if not diagonal.all():  # D has no inverse
-            self.require_solvable(damping)
-            return np.linalg.solve(plus_diagonal(self.jtj, damping), -self.jte)
-        jacobian, pull = self.jacobian, self.decay * self.weights / diagonal
-        errors = self.errors - jacobian @ pull
+            return np.linalg.solve(plus_diagonal(self.jtj, damping), -(jacobian.T @ errors) - rest)
+        pull = rest / diagonal
+        errors = errors - jacobian @ pull
         if diagonal.min() == diagonal.max():  # D = μI, so every trial can share one JJᵀ
             matrix = plus_diagonal(self._jjt, diagonal[0])
             return -pull - jacobian.T @ np.linalg.solve(matrix, errors)

@@ -1,0 +1,42 @@
+"""One rule: a hook that a trainer's family never calls is refused, unless the subclass calls it."""
+
+import inspect
+from collections.abc import Iterator, Mapping
+from types import CodeType
+from typing import Any
+
+_ALL_HOOKS: set[str] = set()  # each built-in family adds its own
+
+
+def refuse_stray_hooks(cls: Any, assigned: Mapping[str, Any] | None = None) -> None:
+    """Look at a class, and at what has been `assigned` to one of its objects."""
+    own = cls.hook_names.split()
+    if assigned is None and _is_built_in(cls):
+        _ALL_HOOKS.update(own)
+        return
+    bodies = [vars(one) for one in cls.__mro__[:-1] if not _is_built_in(one)] + [assigned or {}]
+    for name in _ALL_HOOKS.difference(own):
+        if not any(callable(body.get(name)) for body in bodies):
+            continue
+        others = (member for body in bodies for key, member in body.items() if key != name)
+        if not any(name in _names_used(member) for member in others):
+            hooks = ", ".join([*own, "reset", "prepare"])
+            raise TypeError(
+                f"{cls.__name__}.{name} would never be called: it is a hook of other trainers. "
+                f"Call it yourself, or override one of {hooks}"
+            )
+
+
+def _is_built_in(cls: type) -> bool:
+    return cls.__module__.startswith("neuralobj.")
+
+
+def _names_used(member: Any) -> Iterator[str]:
+    """The attributes that a method mentions, in any function or comprehension within it too."""
+    for holder in ("fget", "func", "__func__"):  # a property, or the like
+        member = getattr(member, holder, member)
+    code = getattr(inspect.unwrap(member), "__code__", member)
+    if isinstance(code, CodeType):
+        yield from code.co_names
+        for constant in code.co_consts:
+            yield from _names_used(constant)
