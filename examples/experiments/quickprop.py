@@ -33,7 +33,7 @@ class Quickprop(nn.Backpropagation):
 patterns = np.eye(10)  # each must be squeezed through 5 neurons, and come out the same
 encoder = partial(nn.Network, [10, 5, 10], "tanh", "logistic", "uniform")
 shared = {"loss": "binary_cross_entropy", "batch_size": None, "max_epochs": 400}
-rates = (1, 3, 10, 30)
+rates = (1, 3, 10, 30, 100, 300)
 trainers = [kind(learning_rate=r, **shared) for kind in (nn.Momentum, Quickprop) for r in rates]
 results = nn.compare(trainers, encoder, patterns, patterns, goal=0.01)
 print(nn.check_trainer(Quickprop()), results, sep="\n")

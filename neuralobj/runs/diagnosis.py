@@ -30,9 +30,9 @@ def likely_causes(history: History, objective: Objective) -> list[str]:
         causes.append("The loss rose: the learning rate is probably too large. Try a tenth of it.")
     is_large = np.abs(inputs).mean(axis=0).max() > _FAR_FROM_STANDARD
     is_unscaled = is_large and network.input_scaler is None and network.layers[0].n_neurons > 0
-    if (share := _saturated_share(network)) > 0.7:
+    if _saturated_share(network) > 0.7:
         remedy = "Standardise the inputs" if is_unscaled else "Try smaller weights or steps"
-        causes.append(f"The hidden neurons are saturated on {share:.0%} of the rows. {remedy}.")
+        causes.append(f"The hidden neurons are saturated on most rows. {remedy}.")
     elif is_unscaled:
         causes.append("The inputs are large. Standardise them, or use neuralobj.fit, which does.")
     return causes + _target_causes(network, targets) + _symmetry_causes(network)

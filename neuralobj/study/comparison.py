@@ -101,7 +101,10 @@ class Comparison:
             row["peak_bytes"] /= 1000
             cells = map(_cell, row.values(), formats)
             lines.append(name.ljust(width) + "".join(f"{cell:>11}" for cell in cells))
-        lines += [f"{', '.join(names)}: {remark}" for remark, names in self.remarks().items()]
+        for remark, names in self.remarks().items():
+            lines.append(
+                f"{'All' if len(names) == len(self.goals) else ', '.join(names)}: {remark}"
+            )
         lines += [f"{r.trainer}, seed {r.seed}, failed: {r.error}" for r in self.results if r.error]
         return "\n".join(lines)
 
