@@ -47,6 +47,17 @@ def test_lesson(path, monkeypatch, capsys):
     assert Path(path.stem + ".png").stat().st_size > 10_000
 
 
+@pytest.mark.parametrize(
+    "path", sorted(ROOT.glob("examples/experiments/*.py")), ids=lambda path: path.stem
+)
+def test_experiment(path, capsys):
+    """Its verdict is the one that the course reports, and it uses public names only."""
+    verdicts = {"geodesic_acceleration": False, "dogleg": {"Rosenbrock": True, "peaks": False}}
+    assert runpy.run_path(str(path))["held"] == verdicts.get(path.stem, True)
+    assert "fails:" not in capsys.readouterr().out
+    assert not re.search(r"neuralobj\.|\._[a-z]", path.read_text("utf-8"))
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda path: path.stem)
 def test_page(page):
     """Python blocks share one namespace. Of shell blocks, the neuralobj commands are run."""

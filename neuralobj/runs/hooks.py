@@ -1,5 +1,6 @@
 """One rule: a hook that a trainer's family never calls is refused, unless the subclass calls it."""
 
+import difflib
 import inspect
 from collections.abc import Iterator, Mapping
 from types import CodeType
@@ -14,17 +15,29 @@ def refuse_stray_hooks(cls: Any, assigned: Mapping[str, Any] | None = None) -> N
     if assigned is None and _is_built_in(cls):
         _ALL_HOOKS.update(own)
         return
-    bodies = [vars(one) for one in cls.__mro__[:-1] if not _is_built_in(one)] + [assigned or {}]
-    for name in _ALL_HOOKS.difference(own):
-        if not any(callable(body.get(name)) for body in bodies):
-            continue
+    for name in _uncalled(cls, assigned or {}, _ALL_HOOKS.difference(own)):
+        raise TypeError(
+            f"{cls.__name__}.{name} would never be called: it is a hook of other trainers. "
+            f"Call it yourself, or override one of {', '.join([*own, 'reset', 'prepare'])}"
+        )
+
+
+def misspelt_hooks(cls: Any) -> Iterator[tuple[str, str]]:
+    """Each new method that nothing calls and that is nearly a hook's name, with that hook."""
+    hooks = [*cls.hook_names.split(), "reset", "prepare", "train", "callbacks"]
+    inherited = dir(next(filter(_is_built_in, cls.__mro__)))
+    for name in _uncalled(cls, {}, set(dir(cls)).difference(inherited, hooks)):
+        yield from ((name, hook) for hook in difflib.get_close_matches(name, hooks, 1, 0.8))
+
+
+def _uncalled(cls: Any, assigned: Mapping[str, Any], names: set[str]) -> Iterator[str]:
+    """Those of the names that the user has defined as methods, and no other method mentions."""
+    bodies = [vars(one) for one in cls.__mro__[:-1] if not _is_built_in(one)] + [assigned]
+    defined = {name for body in bodies for name in names & body.keys() if callable(body[name])}
+    for name in sorted(defined):
         others = (member for body in bodies for key, member in body.items() if key != name)
         if not any(name in _names_used(member) for member in others):
-            hooks = ", ".join([*own, "reset", "prepare"])
-            raise TypeError(
-                f"{cls.__name__}.{name} would never be called: it is a hook of other trainers. "
-                f"Call it yourself, or override one of {hooks}"
-            )
+            yield name
 
 
 def _is_built_in(cls: type) -> bool:

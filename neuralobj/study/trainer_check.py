@@ -16,6 +16,7 @@ import numpy as np
 
 from neuralobj.network import Network
 from neuralobj.runs.history import History, StopReason
+from neuralobj.runs.hooks import misspelt_hooks
 from neuralobj.runs.trainer import Trainer
 from neuralobj.study.checks import check_gradient, check_jacobian
 from neuralobj.study.listening import listen
@@ -49,7 +50,7 @@ def check_trainer(trainer: Trainer) -> TrainerCheck:
         raise TypeError(f"trainer must be an object such as Adam(), not {trainer!r}")
     trial = _Trial(trainer)
     problems: list[str] = []
-    for check in (_derivatives, _steps, _state):  # each takes the earlier ones for granted
+    for check in (_names, _derivatives, _steps, _state):  # each relies on those before it
         try:
             problems += check(trial)
         except Exception as error:
@@ -97,6 +98,11 @@ class _Trial:
         return network.weights
 
 
+def _names(trial: _Trial) -> Iterator[str]:
+    for name, hook in misspelt_hooks(type(trial.trainer())):
+        yield f"{name}: it is never called. Is it meant to be {hook}?"
+
+
 def _derivatives(trial: _Trial) -> Iterator[str]:
     trainer, network, reports = trial.trainer(), trial.start.copy(), {}
 
@@ -124,6 +130,7 @@ def _derivatives(trial: _Trial) -> Iterator[str]:
 def _steps(trial: _Trial) -> Iterator[str]:
     trainer, network = trial.trainer(), trial.start.copy()
     cosines: list[float] = []
+    moved, start = [], trial.start.weights
 
     def note(change: Array, gradient: Array) -> None:
         lengths = np.linalg.norm(change) * np.linalg.norm(gradient)
@@ -134,6 +141,7 @@ def _steps(trial: _Trial) -> Iterator[str]:
     if isinstance(trainer, LevenbergMarquardt):
         hook, hint = "solve", "The right side is −system.gradient, and the damping is added."
         listen(trainer, hook, lambda delta, system, _: note(delta, system.gradient))
+        listen(trainer, hook, lambda *_: moved.append(np.any(network.weights != start)))
     elif isinstance(trainer, GradientDescent):
         hook, hint = "direction", "Downhill is −gradient; the trainer only learns by falling back."
         listen(trainer, hook, lambda direction, _: note(direction, trainer.objective.gradient()))
@@ -143,7 +151,9 @@ def _steps(trial: _Trial) -> Iterator[str]:
 
     history = trial.train(trainer, network, _EPOCHS)
     uphill = sum(cosine > 0 for cosine in cosines)
-    if cosines and (uphill >= len(cosines) / 2 or (hook != "step" and cosines[0] > 0)):
+    if moved and moved[0]:
+        yield "solve: it moves the weights, but its step may yet be rejected. Only return a delta."
+    elif cosines and (uphill >= len(cosines) / 2 or (hook != "step" and cosines[0] > 0)):
         yield f"{hook}: it goes uphill, in {uphill} of {len(cosines)} calls. {hint}"
     elif history.stop_reason is StopReason.DIVERGED or not history.loss[-1] < history.loss[0]:
         hook = "update_weights" if hook == "solve" and not cosines else hook
@@ -154,8 +164,9 @@ def _steps(trial: _Trial) -> Iterator[str]:
 
 
 def _state(trial: _Trial) -> Iterator[str]:
-    trainer = trial.trainer()
-    first = trial.result(trainer)
+    first, trainer, other = trial.result(trial.trainer()), trial.trainer(), trial.start.copy()
+    other.weights = other.weights[::-1]
+    trial.train(trainer, other, _EPOCHS)
 
     def differs(*arguments: Any) -> bool:
         return not np.allclose(trial.result(*arguments), first, rtol=1e-9, atol=1e-12)

@@ -73,8 +73,9 @@ class Backpropagation(Trainer):
         return -self.learning_rate * gradient
 
     def take_step(self, network: Network, gradient: Array) -> None:
+        change = self.objective.mask(self.step(gradient))
         weights = network.weights
-        weights += self.objective.mask(self.step(gradient))
+        weights += change
 
     def batches(self, size: int) -> Iterator[Block]:
         """One epoch's rows, `size` at a time."""

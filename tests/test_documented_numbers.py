@@ -1,0 +1,99 @@
+"""Defaults, limits and counts are those that the manual states."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from helpers import linear_case
+from numpy.testing import assert_allclose
+
+import neuralobj as nn
+from neuralobj.scaling import moments
+
+REFERENCE = (Path(__file__).parent.parent / "docs" / "reference.md").read_text("utf-8")
+ROWS = re.findall(r"^\| `([A-Z]\w+)` \| (.*=.*) \|$", REFERENCE, re.M)
+
+
+@pytest.mark.parametrize("name, text", ROWS, ids=[name for name, _ in ROWS])
+def test_each_trainers_own_defaults(name, text):
+    kind = getattr(nn, name)
+    for setting, value in re.findall(r"`(\w+)=([^`]+)`", text):
+        assert getattr(kind(), setting) == getattr(kind(**{setting: eval(value)}), setting)
+
+
+def test_the_shared_defaults():
+    rows = re.findall(r"^\| `(\w+)` \| (\d+|None|False|\(\)) \|", REFERENCE, re.M)
+    assert len(rows) == 9 and len(ROWS) >= 10
+    assert {name: getattr(nn.Adam(), name) for name, _ in rows} == {n: eval(v) for n, v in rows}
+
+
+@pytest.mark.parametrize(
+    "kind, sizes, n_rows, numbers",
+    [
+        (nn.LevenbergMarquardt, [4, 1], 40, 3 * 5**2),
+        (nn.LevenbergMarquardt, [60, 2], 10, 2 * 20 * 122 + 4 * 20**2),
+        (nn.QuasiNewton, [4, 1], 40, 3 * 5**2),
+        (nn.Newton, [4, 2, 1], 40, 5 * 13**2 + 32 * 13 * 3),
+    ],
+)
+def test_the_memory_limit_is_exact(kind, sizes, n_rows, numbers):
+    rows = linear_case(n_rows, sizes[0])[1], np.ones((n_rows, sizes[-1]))
+    kind(max_memory=8 * numbers, max_epochs=1).train(nn.Network(sizes, seed=0), *rows)
+    with pytest.raises(MemoryError, match=f"{8 * numbers / 1e9:.3g} GB"):
+        kind(max_memory=8 * numbers - 1, max_epochs=1).train(nn.Network(sizes, seed=0), *rows)
+
+
+@pytest.mark.parametrize(
+    "trainer, expected",
+    [
+        (nn.LevenbergMarquardt(), {"gradient": 3, "jacobian": 2}),
+        (nn.Backpropagation(learning_rate=0.001), {"gradient": 5}),
+        (nn.Rprop(), {"gradient": 3}),
+        (nn.Newton(learning_rate=0.5), {"gradient": 3, "hessian": 2}),
+        (nn.ScaledConjugateGradient(), {"gradient": 5}),
+        (nn.BayesianRegularization(loss="huber"), {"gradient": 3, "jacobian": 2, "loss": 2}),
+    ],
+)
+def test_the_passes_of_two_epochs(trainer, expected):
+    trainer.max_epochs = 2
+    history = trainer.train(*linear_case()[:3])
+    assert history.evaluations == type(history.evaluations)(**expected)
+    assert history.passes[-1] == sum(expected.values())
+
+
+def test_the_noise_is_in_the_units_of_target_scale():
+    noises = [
+        nn.BayesianRegularization(max_epochs=3).train(*linear_case()[:3], **options)["noise"][-1]
+        for options in ({}, {"target_scale": [7]})
+    ]
+    assert noises[1] == pytest.approx(7 * noises[0])
+
+
+def test_a_fixed_rate_goes_uphill_until_the_loss_is_1e8_times_its_start():
+    network = nn.Network([1, 1])
+    network.weights = [0, 1]  # the bias is multiplied by 1 − 2 × 2 in each epoch
+    history = nn.GradientDescent(learning_rate=2).train(network, [0], [0])
+    assert history.stop_reason is nn.StopReason.DIVERGED
+    assert_allclose(history.loss, 9.0 ** np.arange(9))
+
+
+def test_how_the_model_prints():
+    network = nn.Network([9, 2, 1], initializer=lambda i, n, *_: np.full((n, i + 1), 0.5))
+    first, last = (layer.neurons[0] for layer in network.layers)
+    assert repr(last) == "Neuron(weights=[0.5, 0.5], bias=0.5, Linear())"
+    assert repr(first) == f"Neuron(weights=[{'0.5, ' * 8}...], bias=0.5, Tanh())"
+
+
+def test_moments_of_a_column_that_starts_with_zeros():
+    mean, deviation = moments([(np.zeros((2, 1)), None), (np.full((2, 1), 6.0), None)])
+    assert_allclose([mean, deviation], [[3], [3]])
+
+
+def test_the_spread_initialiser():
+    hidden, output = nn.Network([3, 80, 1], seed=0).layers
+    steepness = (0.3 + 3.3 / 3) * 4 ** (1 / 6)
+    assert_allclose(np.linalg.norm(hidden.weights[:, :-1], axis=1), steepness)
+    places = hidden.weights[:, -1] * np.sign(hidden.weights[:, 0]) / steepness
+    assert_allclose(places, np.linspace(-1.5, 1.5, 161)[1::2])
+    assert 0.045 < output.weights.max() < 0.05 and -0.05 < output.weights.min() < -0.045
