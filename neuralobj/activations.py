@@ -151,6 +151,8 @@ class Softsign(Activation):
 
 
 class Swish(Activation):
+    bounds = (-0.2785, math.inf)
+
     def value(self, net_input: Array) -> Array:
         return net_input * logistic(net_input)
 

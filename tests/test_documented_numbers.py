@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import linear_case
+from helpers import HIDDEN, linear_case
 from numpy.testing import assert_allclose
 
 import neuralobj as nn
@@ -97,3 +97,54 @@ def test_the_spread_initialiser():
     places = hidden.weights[:, -1] * np.sign(hidden.weights[:, 0]) / steepness
     assert_allclose(places, np.linspace(-1.5, 1.5, 161)[1::2])
     assert 0.045 < output.weights.max() < 0.05 and -0.05 < output.weights.min() < -0.045
+
+
+@pytest.mark.parametrize("name", [*HIDDEN, "softmax"])
+def test_an_activations_bounds_are_its_range(name):
+    activation = nn.Network([1, 2], output_activation=name).layers[0].activation
+    grid = np.r_[-1e9, np.linspace(-9, 9, 1801), 1e9]
+    values = activation.value(np.column_stack([grid, 0 * grid]))[:, 0]
+    assert_allclose(
+        np.clip(activation.bounds, -9, 9), np.clip([min(values), max(values)], -9, 9), atol=1e-3
+    )
+
+
+def test_the_settings_of_activations_and_line_searches():
+    assert nn.LeakyReLU().value(np.array([-100.0])) == -1 and nn.Huber().threshold == 1
+    assert (nn.FixedRate().rate, nn.GoldenSection().tolerance) == (0.05, 0.01)
+    assert (nn.StrongWolfe().flatness, nn.StrongWolfe().sufficiency) == (0.9, 1e-4)
+
+
+@pytest.mark.parametrize("kind", [nn.LevenbergMarquardt, nn.ScaledConjugateGradient])
+def test_a_bowl_needs_no_rejected_step_and_no_other_pass(kind):
+    history = kind(max_epochs=2).train(*linear_case()[:3])
+    assert history.rejected_steps.tolist() == [0, 0, 0]
+
+
+def test_lms_own_passes_do_not_hide_a_subclasss():
+    class Curious(nn.LevenbergMarquardt):
+        def solve(self, system, damping):
+            self.objective.network.predict(self.objective.rows.inputs)
+            return super().solve(system, damping)
+
+    assert Curious(max_epochs=2).train(*linear_case()[:3]).evaluations.other == 2
+
+
+def test_gauss_newton_stops_on_a_matrix_that_is_singular_but_for_rounding():
+    x = np.linspace(0.1, 1, 20)
+    network, inputs = nn.Network([3, 1], scale=False, seed=0), np.c_[x, x**2, x / 3 + x**2 / 7]
+    history = nn.LevenbergMarquardt(damping=0).train(network, inputs, x)
+    assert (history.stop_reason, history.epochs) == (nn.StopReason.SINGULAR, 0)
+
+
+@pytest.mark.parametrize("targets, row", [([1, 0.5, -2], 2), ([0, 3, 1], 1)])
+def test_a_target_out_of_range_is_named(targets, row):
+    network = nn.Network([1, 1], output_activation="logistic")
+    with pytest.raises(ValueError, match=f"row {row} holds"):
+        nn.LBFGS(loss="binary_cross_entropy").train(network, [1, 2, 3], targets)
+
+
+def test_starting_neurons_face_either_way():
+    for name in ("spread", "nguyen_widrow"):
+        signs = np.sign(nn.Network([1, 200, 1], initializer=name, seed=0).layers[0].weights[:, 0])
+        assert abs(signs.mean()) < 0.2

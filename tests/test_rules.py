@@ -119,7 +119,7 @@ def test_scaled_conjugate_gradient_is_conjugate():
     assert_allclose(network.weights, np.linalg.lstsq(design, targets, rcond=None)[0], atol=1e-6)
 
 
-@pytest.mark.parametrize("start", [0.3, 0.45, 0.5, 0.53, 0.6, 0.7, 1.5])
+@pytest.mark.parametrize("start", [0.3, 0.45, 0.46, 0.47, 0.48, 0.5, 0.53, 0.6, 0.7, 0.9, 1.5])
 def test_scaled_conjugate_gradient_follows_moller_on_one_weight(start):
     def f(w):
         return np.tanh(w) ** 2

@@ -62,6 +62,7 @@ class Objective:
         self.decay = weight_decay * ~network.is_bias if weight_decay else None  # one per weight
         self.frozen = _checked_mask(frozen, network.n_weights)
         self.target_scale: Array | None = None
+        self.target_weights: Array | None = None  # see `weigh_targets`
         self.evaluations = Evaluations()
         self.passes = Passes(network)
         self._backpropagate, self._rows_per_block = backpropagate, network.rows_per_block
@@ -109,6 +110,16 @@ class Objective:
         part._share_of_rows = self._share_of_rows * len(part.rows) / len(self.rows)
         return part
 
+    def weigh_targets(self, weights: Array) -> None:
+        """Multiply each target's loss by its weight, in all but the history."""
+        self.target_weights, self._last = weights, _Measurement()
+
+    def weights_of(self, block: Block) -> Array | None:
+        """How much each of the block's terms counts; None if they all count once."""
+        if self.target_weights is None:
+            return block.weights
+        return self.target_weights * (1.0 if block.weights is None else block.weights)
+
     def count(self, kind: str, forward_passes: int = 1) -> None:
         """Enter a pass in `evaluations`. Its rows then do not count as other passes too."""
         setattr(self.evaluations, kind, getattr(self.evaluations, kind) + self._share_of_rows)
@@ -121,7 +132,11 @@ class Objective:
     def shown_loss(self) -> float:
         """The mean loss for the history: in the caller's units, if there is a `target_scale`."""
         measurement = self._measure(self.network.weights)
-        return measurement.loss if self.target_scale is None else measurement.shown_loss
+        return measurement.shown_loss if self._shows_another_loss else measurement.loss
+
+    @property
+    def _shows_another_loss(self) -> bool:
+        return self.target_scale is not None or self.target_weights is not None
 
     def reading(self, outputs: Array) -> Array:
         """What the loss reads from the forward pass that has just given these outputs."""
@@ -130,7 +145,7 @@ class Objective:
     def error(self, outputs: Array, block: Block) -> Array:
         """The derivative of the block's summed loss for each output."""
         error = self.loss.derivative(self.reading(outputs), block.targets)
-        return error if block.weights is None else error * block.weights
+        return error if (weights := self.weights_of(block)) is None else error * weights
 
     def backward(self, error: Array) -> None:
         """The network's backward pass, through the trainer's `backpropagate` if it has one."""
@@ -179,10 +194,12 @@ class Objective:
         for block in self.rows.blocks(self._rows_per_block):
             outputs = self.passes.forward(block.inputs)
             reading = self.reading(outputs)
-            result.loss += self._share(self.loss.value(reading, block.targets), block)
+            losses = self.loss.value(reading, block.targets)
+            result.loss += self._share(losses, self.weights_of(block))
             if (scale := self.target_scale) is not None:
-                shown = self.loss.value(reading * scale, block.targets * scale)
-                result.shown_loss += self._share(shown, block)
+                losses = self.loss.value(reading * scale, block.targets * scale)
+            if self._shows_another_loss:
+                result.shown_loss += self._share(losses, block.weights)
             if with_gradient:
                 self.backward(self.error(outputs, block))
                 gradient += network.gradient()
@@ -195,14 +212,13 @@ class Objective:
     def _errors(self) -> Array:
         parts = []
         for block in self.rows.blocks(self._rows_per_block):
-            weights = 1.0 if block.weights is None else block.weights
+            weights = 1.0 if (given := self.weights_of(block)) is None else given
             errors = self.passes.forward(block.inputs) - block.targets
             parts.append((errors * np.sqrt(weights / self.unit)).ravel())
         return np.concatenate(parts)
 
-    def _share(self, losses: Array, block: Block) -> float:
-        weighted = losses if block.weights is None else losses * block.weights
-        return float(weighted.sum()) / self.divisor
+    def _share(self, losses: Array, weights: Array | None) -> float:
+        return float((losses if weights is None else losses * weights).sum()) / self.divisor
 
 
 def _checked_mask(frozen: ArrayLike | None, n_weights: int) -> NDArray[np.bool_] | None:

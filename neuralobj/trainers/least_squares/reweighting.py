@@ -23,7 +23,7 @@ def as_least_squares(
     jacobian: Array, errors: Array, objective: Objective, outputs: Array, block: Block
 ) -> tuple[Array, Array]:
     """The block's J and e, rescaled to suit the loss, the row weights and any frozen weights."""
-    loss = objective.loss
+    loss, weights = objective.loss, objective.weights_of(block)
     if np.shape(jacobian) != (errors.size, objective.network.n_weights):
         raise ValueError(
             f"build_jacobian must return a row for each data row and output, and a column for each "
@@ -31,15 +31,15 @@ def as_least_squares(
         )
     if objective.frozen is not None:
         jacobian = jacobian * ~objective.frozen
-    if objective.is_squared_error and block.weights is None:
+    if objective.is_squared_error and weights is None:
         return jacobian, errors
 
     reading = objective.reading(outputs)
     slope = loss.derivative(reading, block.targets)
     curvature = np.broadcast_to(loss.curvature(reading, block.targets), reading.shape)
     curvature = np.maximum(curvature, LEAST_CURVATURE)
-    if block.weights is not None:
-        slope, curvature = slope * block.weights, curvature * block.weights
+    if weights is not None:
+        slope, curvature = slope * weights, curvature * weights
 
     root = np.sqrt(curvature / 2).ravel()
     return loss.decoupled(jacobian, reading) * root[:, np.newaxis], slope.ravel() / (2 * root)

@@ -1,0 +1,82 @@
+"""Bayesian regularisation with a decay for each input, and a noise for each target."""
+
+import numpy as np
+import pytest
+from helpers import linear_case
+from numpy.testing import assert_allclose
+
+import neuralobj as nn
+
+
+def test_each_inputs_decay_goes_as_one_over_its_squared_weights():
+    network, inputs, targets, design = linear_case()
+    trainer = nn.BayesianRegularization(
+        decay_per_input=True, first_decay=2, damping=0, max_epochs=1
+    )
+    trainer.train(network, inputs, targets)
+    squares, decay = network.weights[:4] ** 2, trainer.decay
+    factors = np.r_[squares.max() / squares, 1]
+    assert_allclose(trainer.input_factors, factors[:4])
+
+    history = trainer.train(network, inputs, targets, resume=True)
+    matrix = design.T @ design + np.diag(decay * factors)
+    weights = np.linalg.solve(matrix, design.T @ targets)
+    gamma = np.trace(np.linalg.solve(matrix, design.T @ design))
+    assert_allclose(network.weights, weights)
+    assert history["alpha"][1] == pytest.approx(gamma / (2 * factors @ weights**2))
+
+
+def test_useless_inputs_are_switched_off():
+    problem, network = nn.friedman(300, n_inputs=15), nn.Network([15, 10, 1], "swish", seed=0)
+    trainer = nn.BayesianRegularization(decay_per_input=True, max_epochs=60, caution=4)
+    trainer.train(network, problem.inputs, problem.targets)
+    assert np.flatnonzero(trainer.input_factors < 1e6).tolist() == [0, 1, 2, 3, 4]
+
+
+def test_each_target_gets_its_own_noise_and_the_history_the_plain_loss():
+    random = np.random.default_rng(0)
+    inputs = random.uniform(-2, 2, (400, 1))
+    targets = 50 * np.hstack([np.sin(2 * inputs), inputs**2]) + random.normal(
+        0, [0.1, 20], (400, 2)
+    )
+    network = nn.Network([1, 10, 2], seed=0)
+    trainer = nn.BayesianRegularization(noise_per_target=True, max_epochs=60)
+    history = trainer.train(network, inputs, targets)
+    assert_allclose([history["noise_0"][-1], history["noise_1"][-1]], [0.1, 20], rtol=0.1)
+    assert history.loss[-1] == pytest.approx(nn.rmse(network.predict(inputs), targets) ** 2)
+
+
+def test_a_step_weighs_each_target_by_one_over_its_squared_errors():
+    _, inputs, first, design = linear_case()
+    network, targets = nn.Network([4, 2], seed=0, scale=False), np.c_[first, 5 * first[::-1]]
+    squares = np.sum((network.predict(inputs) - targets) ** 2, axis=0)
+    trainer = nn.BayesianRegularization(
+        noise_per_target=True, first_decay=2, damping=3, max_epochs=1
+    )
+    expected = []
+    for start, target, factor in zip(
+        network.layers[0].weights, targets.T, squares[0] / squares, strict=True
+    ):
+        matrix = factor * (design.T @ design + 3 * np.eye(5)) + 2 * np.eye(5)
+        slope = factor * design.T @ (design @ start - target) + 2 * start
+        expected.append(start - np.linalg.solve(matrix, slope))
+    trainer.train(network, inputs, targets)
+    assert_allclose(network.layers[0].weights, expected)
+
+
+def test_shares_have_a_noise_and_classes_do_not():
+    inputs, network = (
+        np.linspace(-2, 2, 50),
+        nn.Network([1, 2], output_activation="softmax", seed=0),
+    )
+    trainer = nn.BayesianRegularization(loss="cross_entropy", max_epochs=20)
+    shares = 1 / (1 + np.exp(np.outer(inputs, [-1, 1])))
+    assert trainer.train(network.copy(), inputs, shares)["noise"][-1] < 1e-4
+    assert np.isnan(trainer.train(network.copy(), inputs, shares.round())["noise"][-1])
+    trainer.noise_per_target = True
+    with pytest.raises(ValueError, match="no noise level"):
+        trainer.train(network, inputs, shares.round())
+
+
+def test_both_settings_pass_check_trainer():
+    assert nn.check_trainer(nn.BayesianRegularization(decay_per_input=True, noise_per_target=True))
