@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neuralobj.validation import Array, as_rows
+from neuralobj.validation import Array, as_rows, require_same_order
 
 
 def rmse(predictions: ArrayLike, targets: ArrayLike) -> float:
@@ -26,6 +26,7 @@ def r_squared(predictions: ArrayLike, targets: ArrayLike) -> float:
 
 def as_pair(predictions: ArrayLike, targets: ArrayLike) -> tuple[Array, Array]:
     """Both as (rows, outputs), so that (n,) is never broadcast against (n, 1)."""
+    require_same_order(predictions=predictions, targets=targets)
     first, second = as_rows(predictions, "predictions"), as_rows(targets, "targets")
     if first.shape != second.shape:
         raise ValueError(f"predictions has shape {first.shape} but targets has {second.shape}")

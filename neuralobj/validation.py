@@ -4,7 +4,9 @@ Every error names the argument, the place and the remedy.
 """
 
 import math
-from collections.abc import Callable, Mapping
+import sys
+import warnings
+from collections.abc import Callable, Mapping, Sequence
 from numbers import Real
 from typing import Any, TypeVar
 
@@ -35,6 +37,7 @@ def as_rows(values: Any, name: str, width: int | None = None) -> Array:
         raise ValueError(
             f"{name} has shape {given_shape}, but (rows, {width or 'columns'}) is needed: "
             "give one row per example and one column per input or output"
+            + (", as its transpose does" if given_shape[0] == width else "")
         )
     require_finite(array, name)
     return array
@@ -42,7 +45,7 @@ def as_rows(values: Any, name: str, width: int | None = None) -> Array:
 
 def as_numbers(values: Any, name: str) -> Array:
     """Return an array of real numbers, of any shape."""
-    if hasattr(values, "filled"):  # a masked array: what it hides is missing
+    if type(values).__module__.startswith("numpy.ma"):  # what a mask hides is missing
         values = values.astype(float).filled(np.nan)
     try:
         array = np.asarray(values)
@@ -65,11 +68,12 @@ def is_number(cell: Any) -> bool:
     return hasattr(cell, "__float__") and not isinstance(cell, str | bytes | complex | np.ndarray)
 
 
-def require_finite(array: Array, name: str) -> None:
+def require_finite(array: Array, name: str, allow_nan: bool = False) -> None:
     """Refuse NaN and infinity in a 2-D array, without a temporary as large as the array."""
     size = max(1, _NUMBERS_CHECKED_AT_ONCE // array.shape[1])
     for start in range(0, len(array), size):
-        finite = np.isfinite(array[start : start + size])
+        block = array[start : start + size]
+        finite = ~np.isinf(block) if allow_nan else np.isfinite(block)
         if not finite.all():
             row, column = np.argwhere(~finite)[0] + (start, 0)
             place = f"row {row}" + (f", column {column}" if array.shape[1] > 1 else "")
@@ -81,10 +85,48 @@ def require_finite(array: Array, name: str) -> None:
 
 def require_same_length(inputs: Any, other: Any, name: str) -> None:
     if len(other) != len(inputs):
+        width, other_width = np.shape(inputs)[-1], np.shape(other)[-1]
+        is_sideways = width == len(other) or other_width == len(inputs) or width == other_width > 5
         raise ValueError(
-            f"inputs has {len(inputs)} rows but {name} has {len(other)}: "
-            f"give one row of {name} for each row of inputs"
+            f"inputs has {len(inputs)} rows but {name} has {len(other)}: give one row of {name} for "
+            "each row of inputs" + ". If each example is a column, transpose it" * is_sideways
         )
+
+
+def require_same_order(**data: Any) -> None:
+    """Rows are paired by position, so pandas labels that pair them otherwise are refused."""
+    labels = [(name, one.index) for name, one in data.items() if hasattr(type(one), "iloc")]
+    for name, index in labels[1:]:
+        first, wanted = labels[0]
+        if len(index) == len(wanted) and not index.equals(wanted) and set(index) == set(wanted):
+            raise ValueError(
+                f"{name} has the row labels of {first} in another order: align it with "
+                f".loc[{first}.index], or use .to_numpy() to pair the rows as they stand"
+            )
+
+
+def as_row_weights(row_weights: Any, inputs: Any) -> Array:
+    """(rows, 1)"""
+    weights = np.asarray(as_rows(row_weights, "row_weights", 1), float)
+    require_same_length(inputs, weights, "row_weights")
+    if weights.min() < 0:
+        raise ValueError(f"row_weights is negative in row {weights.argmin()}: use 0 or more")
+    if not weights.any():
+        raise ValueError("row_weights is zero in every row: give at least one row a weight")
+    return weights
+
+
+def warn(message: str) -> None:
+    """A warning that points at the user's own line."""
+    frame: Any = sys._getframe()
+    level = 1
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith("neuralobj."):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, stacklevel=level)
+
+
+def listed(items: Sequence[Any], most: int = 10) -> str:
+    return ", ".join(map(repr, items[:most])) + ", ..." * (len(items) > most)
 
 
 def exactly_shaped(values: Any, shape: tuple[int, ...], name: str) -> Array:

@@ -1,4 +1,4 @@
-"""Write a model out as a Python function that needs only `math`.
+"""Write a model out as a Python function that needs only the standard library.
 
 Names, categories and labels appear only inside string literals, so they stay text.
 """
@@ -31,21 +31,53 @@ _TEMPLATE = '''\
 """A fitted neuralobj model. Call predict(row), with a dict by name or a list in COLUMNS' order."""
 
 import math
+import unicodedata
 
 
 def predict(row):
-    if not hasattr(row, "keys"):
-        row = dict(zip(COLUMNS, row, strict=True))
-    for name, categories in COLUMNS.items():
-        if categories and row[name] not in categories:
-            raise ValueError(f"unknown {{name}}: {{row[name]!r}}")
+    cells = read(row)
     inputs = [
-        ((row[name] if category is None else row[name] == category) - mean) / scale
-        for name, category, mean, scale in INPUTS
+        (feature(cells[name], category, fill) - mean) / scale
+        for name, category, fill, mean, scale in INPUTS
     ]
     answers = [run(network, inputs) for network in NETWORKS]
     outputs = [sum(values) / len(values) for values in zip(*answers)]
 {ending}
+
+
+def read(row):
+    """Each column's number or category; None for what is missing or unknown."""
+    row = row._asdict() if hasattr(row, "_asdict") else row
+    if hasattr(row, "keys"):
+        row = {{str(name): row[name] for name in row.keys()}}
+        by_name = IS_NAMED or row.keys() == COLUMNS.keys()
+        row = [row[name] for name in COLUMNS] if by_name else row.values()
+    elif isinstance(row, str) or not hasattr(row, "__len__"):
+        row = [row]
+    cells = {{}}
+    for (name, categories), cell in zip(COLUMNS.items(), row, strict=True):
+        is_text, text = isinstance(cell, str), str(cell)
+        if not text.strip() or (not is_text and text.lower() in ("none", "nan", "<na>", "--")):
+            cells[name] = None
+        elif categories:
+            text = text if is_text else text.removesuffix(".0")
+            alike = {{essence(one): one for one in categories}}
+            cells[name] = text if text in categories else alike.get(essence(text))
+        else:
+            cells[name] = float(cell)
+    return cells
+
+
+def essence(text):
+    return unicodedata.normalize("NFKC", text).strip().casefold()
+
+
+def feature(cell, category, fill):
+    if category == "":  # the indicator for a gap
+        return cell is None
+    if cell is None:
+        return fill
+    return cell if category is None else cell == category
 
 
 def run(network, signal):
@@ -59,8 +91,9 @@ def run(network, signal):
 COLUMNS = {{
 {columns}
 }}
+IS_NAMED = {is_named}
 
-# The networks' inputs: column, category, mean, scale
+# The networks' inputs: column, category, the value for a gap, mean, scale
 INPUTS = [
 {inputs}
 ]
@@ -72,25 +105,33 @@ NETWORKS = [
 {networks}
 ]
 '''
+_ADD_THE_TREND = "outputs = [a + b * y for a, b, y in zip(run(LINE, inputs), SHARES, outputs)]\n"
 
 
 def python_source(encoder: Encoder, committee: Committee, classes: Any) -> str:
     scaler = committee.input_scaler
-    inputs = zip(encoder.features, scaler.mean.tolist(), scaler.scale.tolist(), strict=True)
+    fills = encoder.fills.tolist() + [0.0] * len(encoder.gappy)
+    inputs = zip(encoder.features, fills, scaler.mean.tolist(), scaler.scale.tolist(), strict=True)
     if classes is None:
         scaler = committee.target_scaler
         scaling = list(zip(scaler.mean.tolist(), scaler.scale.tolist(), strict=True))
         outputs = f"# Each target's mean and scale\nTARGETS = {scaling}"
         ending = "targets = [mean + scale * y for y, (mean, scale) in zip(outputs, TARGETS)]\n"
         ending += "return targets[0]" if len(scaling) == 1 else "return targets"
+        if trend := committee.trend:
+            outputs += "\n\n# A line, and what the networks' outputs count for beside it"
+            outputs += f"\nLINE = {_network(trend.line)}"
+            outputs += f"\nSHARES = {(trend.share * trend.scale).tolist()}"
+            ending = _ADD_THE_TREND + ending
     else:
         outputs = f"CLASSES = {classes.tolist()!a}"
         choice = "int(outputs[0] > 0.5)" if len(classes) == 2 else "outputs.index(max(outputs))"
         ending = f"return CLASSES[{choice}]"
     return _TEMPLATE.format(
+        is_named=encoder.is_named,
         ending=textwrap.indent(ending, "    "),
         columns=_listed(f"{name!a}: {kinds!a}" for name, kinds in encoder.categories.items()),
-        inputs=_listed(ascii((*feature, mean, scale)) for feature, mean, scale in inputs),
+        inputs=_listed(ascii((*feature, *numbers)) for feature, *numbers in inputs),
         outputs=outputs,
         networks=_listed(map(_network, committee.networks)),
     )

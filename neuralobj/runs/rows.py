@@ -10,7 +10,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from neuralobj.losses import Loss
 from neuralobj.network import Network
-from neuralobj.validation import Array, as_rows, require_same_length
+from neuralobj.validation import (
+    Array,
+    as_row_weights,
+    as_rows,
+    require_same_length,
+    require_same_order,
+)
 
 
 class Block(NamedTuple):
@@ -93,17 +99,11 @@ def checked_rows(
         raise TypeError(f"network must be a Network, not {type(network).__name__}")
     if not np.isfinite(network.weights).all():
         raise ValueError("network has weights that are NaN or infinite: start from finite ones")
+    require_same_order(inputs=inputs, targets=targets, row_weights=row_weights)
     inputs = as_rows(inputs, "inputs", network.n_inputs)
     targets = as_rows(targets, "targets", network.n_outputs)
     require_same_length(inputs, targets, "targets")
     loss.check(network.layers[-1].activation, targets)
-    if row_weights is None:
-        return Rows(inputs, targets)
-
-    weights = np.asarray(as_rows(row_weights, "row_weights", 1), float)
-    require_same_length(inputs, weights, "row_weights")
-    if weights.min() < 0:
-        raise ValueError(f"row_weights is negative in row {weights.argmin()}: use 0 or more")
-    if not weights.any():
-        raise ValueError("row_weights is 0 in every row: give at least one row a weight")
-    return Rows(inputs, targets, weights)
+    return Rows(
+        inputs, targets, None if row_weights is None else as_row_weights(row_weights, inputs)
+    )

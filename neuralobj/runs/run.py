@@ -224,8 +224,8 @@ class Run:
 def _validation_objective(trainer: Trainer, network: Network, pair: Any) -> Objective | None:
     if pair is None:
         return None
-    if not isinstance(pair, tuple | list) or len(pair) != 2:
-        raise ValueError("validation must be a pair: (inputs, targets)")
+    if not isinstance(pair, tuple | list) or len(pair) not in (2, 3):
+        raise ValueError("validation must be a pair, (inputs, targets), or that with row weights")
     try:
         return trainer.objective_for(network, *pair)
     except ValueError as error:
