@@ -88,8 +88,8 @@ def require_same_length(inputs: Any, other: Any, name: str) -> None:
         width, other_width = np.shape(inputs)[-1], np.shape(other)[-1]
         is_sideways = width == len(other) or other_width == len(inputs) or width == other_width > 5
         raise ValueError(
-            f"inputs has {len(inputs)} rows but {name} has {len(other)}: give one row of {name} for "
-            "each row of inputs" + ". If each example is a column, transpose it" * is_sideways
+            f"inputs has {len(inputs)} rows but {name} has {len(other)}: give one row of {name} "
+            "for each row of inputs" + ". If each example is a column, transpose it" * is_sideways
         )
 
 

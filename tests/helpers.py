@@ -1,6 +1,7 @@
 from functools import partial
 
 import numpy as np
+import pandas as pd
 
 import neuralobj as nn
 
@@ -75,3 +76,13 @@ def trained(trainer, network, *rows, **options):
     twin = network.copy()
     trainer.train(twin, *rows, **options)
     return twin.weights
+
+
+def frame(n_rows=90):
+    random = np.random.default_rng(0)
+    data = pd.DataFrame(
+        {"size": random.uniform(50, 150, n_rows), "age": random.normal(size=n_rows)}
+    )
+    data["kind"] = random.choice(["flat", "house", "barn"], n_rows)
+    price = 3 * data["size"] + 100 * (data["kind"] == "house") + random.normal(0, 5, n_rows)
+    return data, price.rename("price")

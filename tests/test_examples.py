@@ -21,6 +21,10 @@ CLAIMS = {
         count >= 8 if shape == "cascade" else count <= 2
         for (_, shape), count in found["solved"].items()
     ),
+    "22_relevance": lambda found: (
+        found["errors"]["a decay for each input"] < 0.3 < found["errors"]["one decay"] / 3
+        and found["largest"]["a decay for each input"] < 0.01 < found["largest"]["one decay"]
+    ),
 }
 
 

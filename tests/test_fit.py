@@ -1,25 +1,13 @@
-import dis
-import math
 
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import HIDDEN
+from helpers import frame
 from numpy.testing import assert_allclose, assert_array_equal
 
 import neuralobj as nn
 
 SINE = nn.noisy_sine()
-
-
-def frame(n_rows=90):
-    random = np.random.default_rng(0)
-    data = pd.DataFrame(
-        {"size": random.uniform(50, 150, n_rows), "age": random.normal(size=n_rows)}
-    )
-    data["kind"] = random.choice(["flat", "house", "barn"], n_rows)
-    price = 3 * data["size"] + 100 * (data["kind"] == "house") + random.normal(0, 5, n_rows)
-    return data, price.rename("price")
 
 
 @pytest.mark.parametrize("scale, shift, unit", [(1, 0, 1), (1, 1e9, 1e-9), (1e-150, 0, 1e150)])
@@ -85,12 +73,14 @@ def test_classifiers_return_the_original_labels(labels):
     [
         ([1, 2, 3], [0, 1, 1], "classes or amounts"),
         ([1, 2, 3], ["a", "a", "a"], "one class"),
-        ([1], [0.5], "two rows"),
+        ([1], [0.5], "two different rows"),
         ([], [], "empty"),
         ([1, 2], [0.5], "2 rows but targets has 1"),
-        ({"a": [1, np.nan]}, [0.5, 1], r"inputs\['a'\] holds nan in row 1"),
+        ({"a": [1, np.inf]}, [0.5, 1], r"inputs\['a'\] holds inf in row 1"),
         ({"a": [1, "oops"]}, [0.5, 1], "mixes numbers"),
-        ({"a": ["x", None]}, [0.5, 1], "needs text in row 1"),
+        ([1, 2], [np.nan, None], "missing in every row"),
+        (np.eye(2, 30), np.ones((2, 30)) / 3, "transpose"),
+        (np.eye(2, 30), np.arange(30) / 7, "transpose"),
         ({"a": [*map(str, range(12)), "oops"]}, np.arange(13), "numbers as text.*oops"),
         ({"a": ["1", "2", "3", "oops"]}, [0.5, 1, 2, 3], "numbers as text.*oops"),
         ({"a": [f"id{n}" for n in range(30)]}, np.arange(30), "identifier"),
@@ -112,8 +102,6 @@ def test_columns_are_matched_by_name():
     assert_allclose(model.predict(data.iloc[3].to_dict()), expected[[3]])
     with pytest.raises(ValueError, match="no column 'age'"):
         model.predict(data[["size", "kind"]])
-    with pytest.raises(ValueError, match="'tent' in row 0.*'barn'"):
-        model.predict(data.assign(kind="tent"))
 
 
 @pytest.mark.parametrize("n_rows", [81, 30])
@@ -138,125 +126,11 @@ def test_sensitivities_are_derivatives_in_the_users_units():
     assert_allclose(nudged.mean(axis=0), [3, 1.5], rtol=0.05)
 
 
-@pytest.mark.parametrize("activation", HIDDEN)
-@pytest.mark.parametrize("n_classes", [0, 2, 3])
-def test_the_exported_function_matches_and_names_stay_text(activation, n_classes):
-    data, price = frame(30)
-    nasty = '"""\'\\\nimport os # {x} é\u2028'
-    data = data.rename(columns={"age": nasty}).replace("barn", nasty)
-    targets = np.array([nasty, "b", "c"])[np.arange(30) % n_classes] if n_classes else price
-    trainer = nn.LBFGS(max_epochs=10)
-    model = nn.fit(
-        data, targets, hidden=(3, 2), activation=activation, trainer=trainer, n_networks=2
-    )
-    source, module = model.to_python(), {}
-    exec(source, module)
-    imports = [op.argval for op in dis.get_instructions(source) if op.opname == "IMPORT_NAME"]
-    assert imports == ["math"] and module["math"] is math
-    answers = [module["predict"](row) for row in data.to_dict("records")]
-    assert answers == pytest.approx(model.predict(data).tolist())
-
-
-def test_an_update_rescales_without_changing_the_function():
-    data, price = frame()
-    model = nn.fit(data, price)
-    before = model.predict(data)
-    window = data[data["kind"] == "flat"].assign(age=1.0, size=lambda d: 3 * d["size"])
-    model.update(window, 2 * price[window.index], epochs=0)
-    assert model.committee.input_scaler.mean[0] == pytest.approx(window["size"].mean())
-    assert_allclose(model.predict(data), before)
-
-
-def test_a_failed_update_changes_nothing():
-    def interrupt(network, history):
-        raise KeyboardInterrupt
-
-    model = nn.fit(SINE.inputs, SINE.targets)
-    before = model.predict_interval([0, 1])
-    with pytest.raises(ValueError, match="too small"):
-        model.update([1], [2])
-    with pytest.raises(ValueError, match="learning rate"):
-        model.update(SINE.inputs, -SINE.targets, trainer=nn.Backpropagation(learning_rate=1000))
-    with pytest.raises(KeyboardInterrupt):
-        model.update(SINE.inputs, -SINE.targets, trainer=nn.Adam(callbacks=interrupt))
-    assert_array_equal(model.predict_interval([0, 1]), before)
-
-
-def test_1000_updates_on_a_trend_across_a_save_and_a_load(tmp_path):
-    time = np.arange(1064)
-    series = 0.5 * time + 5 * np.sin(time / 2) + np.random.default_rng(0).normal(0, 0.3, 1064)
-    inputs, targets = nn.lagged_rows(series, 4)
-    model, errors, covered = nn.fit(inputs[:60], targets[:60], hidden=4, n_networks=2), [], []
-    for now in range(60, 1060):
-        errors.append(model.predict(inputs[now])[0] - targets[now])
-        low, high = model.predict_interval(inputs[now])
-        covered.append(low[0] < targets[now] < high[0])
-        window = inputs[now - 59 : now + 1], targets[now - 59 : now + 1]
-        if now == 500:
-            model.save(tmp_path / "model.json")
-            kept, model = model.update(*window), nn.Model.load(tmp_path / "model.json")
-        model.update(*window)
-        if now == 500:
-            assert_array_equal(model.predict(inputs), kept.predict(inputs))
-
-    def afresh(now):
-        window = slice(now - 60, now)
-        fresh = nn.fit(inputs[window], targets[window], hidden=4, n_networks=2)
-        return fresh.predict(inputs[now])[0] - targets[now]
-
-    fresh_errors = [afresh(now) for now in range(1000, 1060)]
-    assert np.linalg.norm(errors[-60:]) < 1.15 * np.linalg.norm(fresh_errors)
-    assert np.sqrt(np.mean(np.square(errors))) < np.diff(series).std()  # the last-value guess
-    assert np.mean(covered) > 0.88
-
-
-def test_lagged_rows_hold_only_the_past():
-    inputs, targets = nn.lagged_rows([1, 2, 3, 4], 2, outside=[10, 20, 30, 40])
-    assert inputs.tolist() == [[2, 1, 20, 10], [3, 2, 30, 20]] and targets.tolist() == [3, 4]
-
-
-def test_forecasts_feed_back_their_own_predictions():
-    push = np.random.default_rng(0).normal(size=110)
-    series = np.zeros(110)
-    for t in range(2, 110):
-        series[t] = 0.9 * series[t - 1] - 0.5 * series[t - 2] + push[t - 1]
-    model = nn.fit(*nn.lagged_rows(series[:100], 2, push[:100]), hidden=())
-    assert_allclose(nn.forecast(model, series[:100], 10, push[:109]), series[100:], atol=1e-4)
-    with pytest.raises(ValueError, match="outside needs 109 rows"):
-        nn.forecast(model, series[:100], 10, push[:100])
-
-    wave = np.sin(np.arange(70) / 3)
-    model = nn.fit(*nn.lagged_rows(wave[:60], 2), hidden=())
-    assert_allclose(nn.forecast(model, wave[:60], 10), wave[60:], atol=1e-4)
-
-
-def test_an_update_recovers_from_a_window_of_pure_noise():
-    random = np.random.default_rng(0)
-    inputs = random.normal(size=(200, 3))
-    with pytest.warns(UserWarning, match="no pattern"):
-        model = nn.fit(inputs, random.normal(size=200), n_networks=2)
-    targets = np.sin(2 * inputs[:, 0]) * inputs[:, 1]
-    for _ in range(8):
-        model.update(inputs, targets)
-    assert nn.r_squared(model.predict(inputs), targets) > 0.98
-
-
 def test_xor_is_not_taken_for_noise():
     xor = nn.xor()
     with pytest.warns(UserWarning, match="only reproduces"):
         model = nn.fit(xor.inputs, xor.targets, task="classification")
     assert model.predict_proba(xor.inputs)[range(4), [0, 1, 1, 0]].min() > 0.9
-
-
-def test_a_code_for_missing_is_pointed_out_and_a_robust_loss_survives_it():
-    inputs = np.random.default_rng(0).normal(size=(300, 2))
-    targets = np.r_[-9999, inputs[1:].sum(axis=1)]
-    with pytest.warns(UserWarning) as caught:
-        nn.fit(inputs, targets, hidden=2)
-    assert "-9999" in str(caught[0].message)
-    robust = nn.BayesianRegularization(loss="huber", max_epochs=80)
-    model = nn.fit(inputs, targets, hidden=(), trainer=robust)  # hidden neurons could isolate it
-    assert np.median(np.abs(model.predict(inputs) - inputs.sum(axis=1))) < 0.02
 
 
 def test_many_classes_and_inputs_get_a_trainer_without_a_matrix():
@@ -284,8 +158,9 @@ def test_a_subclass_of_a_loss_is_treated_as_its_parent(parent):
     assert np.array_equal(*(model.networks[0].weights for model in models))
 
 
-def test_the_export_follows_each_neurons_activation():
-    model, module = nn.fit([0, 1, 2, 3.5], [0, 1, 4, 9.5], hidden=3, trainer=nn.LBFGS()), {}
-    model.networks[0].layers[0].neurons[1].activation = nn.LeakyReLU(0.3)
-    exec(model.to_python(), module)
-    assert [module["predict"]([x]) for x in (-2, 5)] == pytest.approx(model.predict([-2, 5]))
+def test_a_robust_loss_survives_many_outliers():
+    inputs = np.random.default_rng(0).normal(size=(300, 2))
+    targets = inputs.sum(axis=1) + np.r_[np.linspace(50, 90, 9), np.zeros(291)]
+    model = nn.fit(inputs, targets, hidden=(), loss="huber")  # hidden neurons could isolate them
+    # Each outlier pulls by one deviation of 1.4, so 3% of them leave a bias of 0.04, and not 2.1.
+    assert np.median(model.predict(inputs) - inputs.sum(axis=1)) == pytest.approx(0.04, abs=0.01)

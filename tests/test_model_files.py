@@ -13,6 +13,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 import neuralobj as nn
 
 FORMAT_1 = Path(__file__).parent / "data" / "format_1"
+FORMAT_2 = FORMAT_1.with_name("format_2")
 ROWS = {"size": [1.0, 2.5], "kind": ["flat", "barn"]}
 
 
@@ -33,8 +34,20 @@ def test_format_1_opens_for_good(model):
 
 
 def test_format_2_opens_for_good():
-    network = nn.load_network(FORMAT_1.with_name("format_2") / "network.json")
+    network = nn.load_network(FORMAT_2 / "network.json")
     assert network.predict([1, -2])[0, 0] == pytest.approx(27.881002941439817)
+    series = nn.Model.load(FORMAT_2 / "series.json")
+    assert_allclose(series.predict_interval(ROWS), [[0.909414193, 7.152859883], [1.135965928, 7.382047168]])
+    assert list(series.relevance) == ["size", "kind"] and series.held_out.is_latest
+
+
+def test_a_model_of_format_1_still_updates(model):
+    rows = {"size": np.linspace(0, 3, 40), "kind": ["flat", "barn"] * 20}
+    with pytest.raises(AttributeError, match="update the model"):
+        model.relevance  # noqa: B018
+    model.update(rows, 5 * rows["size"], epochs=40)
+    assert_allclose(np.ravel(model.predict(ROWS)), [5, 12.5], atol=0.2)
+    assert model.relevance["size"] > 0.9
 
 
 @pytest.mark.parametrize("labels", [None, ["a", "é"], [True, False], [3, 1, 2], [0.5, 1.5]])
@@ -83,8 +96,12 @@ def test_bad_files_get_a_clear_error(tmp_path, spoil, message):
         nn.Model.load(path)
 
 
-@pytest.mark.parametrize("name", ["regression.json", "classifier.json"])
-def test_any_damage_gives_a_working_model_or_a_clear_error(tmp_path, name):
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize(
+    "source", [FORMAT_1 / "regression.json", FORMAT_1 / "classifier.json", FORMAT_2 / "series.json"]
+)
+def test_any_damage_gives_a_working_model_or_a_clear_error(tmp_path, source):
+    name = source.name
     chance, path = random.Random(0), tmp_path / name
     junk = [
         None,
@@ -103,7 +120,7 @@ def test_any_damage_gives_a_working_model_or_a_clear_error(tmp_path, name):
     ]
     refused = 0
     for _ in range(600):
-        node = document = json.loads((FORMAT_1 / name).read_text())
+        node = document = json.loads(source.read_text())
         while True:
             key = chance.choice(list(node) if isinstance(node, dict) else range(len(node)))
             if not isinstance(node[key], dict | list) or chance.random() < 0.3:

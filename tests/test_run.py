@@ -140,7 +140,7 @@ def test_resume_refuses_another_network():
         ([1, 2], [[1, 2]], {}, r"targets has shape \(1, 2\)"),
         ([1, 2], [1e200, 2], {}, "overflows"),
         ([1, 2], [1, 2], {"row_weights": [1, -1]}, "negative in row 1"),
-        ([1, 2], [1, 2], {"row_weights": [0, 0]}, "0 in every row"),
+        ([1, 2], [1, 2], {"row_weights": [0, 0]}, "zero in every row"),
         ([1, 2], [1, 2], {"frozen": [0, 1]}, "frozen"),
         ([1, 2], [1, 2], {"validation": ([1], [np.nan])}, "validation: targets"),
     ],

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from neuralobj.command import columns
-from neuralobj.data.dates import is_date
 from neuralobj.data.categories import MAX_CATEGORIES
+from neuralobj.data.dates import is_date
 from neuralobj.data.tables import Table
 from neuralobj.data.targets import Targets
 from neuralobj.metrics import r_squared, rmse

@@ -1,4 +1,4 @@
-"""Text as categories. Those that differ only in letter case, outer spaces or Unicode form are one."""
+"""Text as categories, in which letter case, outer spaces and Unicode form do not count."""
 
 import unicodedata
 from collections import Counter

@@ -1,4 +1,4 @@
-"""Whatever holds a user's data, as named columns: a table, a DataFrame, a dict, records or an array."""
+"""A user's data as named columns, from a table, a DataFrame, a dict, records or an array."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -45,9 +45,7 @@ def as_columns(data: Any, what: str, width: int | None = None) -> tuple[Columns,
 
 def matching_columns(data: Any, what: str, wanted: list[str], by_name: bool) -> list[NDArray[Any]]:
     """The wanted columns: by name where both sides have names, and otherwise by position."""
-    if is_series(data) and len(wanted) > 1:  # one row of a DataFrame
-        data = data.to_dict()
-    elif is_series(data) and wanted[0] in data.index:
+    if is_series(data) and (len(wanted) > 1 or wanted[0] in data.index):  # a DataFrame's row
         data = data.to_dict()
     columns, is_named = as_columns(data, what, len(wanted))
     if (is_named and by_name) or set(columns) == set(wanted):

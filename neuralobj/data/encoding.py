@@ -1,8 +1,8 @@
 """Turn the columns that a user has into the numbers that a network takes, the same way each time.
 
 A column of numbers stays one feature. A column of text becomes an indicator for each category. A
-gap is filled with the training rows' mean, and a column that had gaps gets one more indicator, since
-being missing may itself say something.
+gap is filled with the training rows' mean, and a column that had gaps gets one more indicator,
+since being missing may itself say something.
 """
 
 from typing import Any
@@ -92,7 +92,7 @@ class Encoder:
         is_gap = np.isnan(features)
         if not self.gappy and not is_gap.any():
             return features
-        starts, has_gap = self._starts, is_gap.any(axis=0)
+        starts, has_gap = self._starts, is_gap.sum(axis=0)
         numeric = [name for name, texts in self.categories.items() if not texts]
         if new := [name for name in numeric if has_gap[starts[name]] and name not in self.gappy]:
             warn(f"{listed(new)} had no gaps in training; each gap is taken as the column's mean")

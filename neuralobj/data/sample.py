@@ -59,7 +59,7 @@ class Sample:
         return Sample(*(array[rows] for array in arrays), is_ordered)  # type: ignore[call-arg]
 
     def splits(self, share: float, random: np.random.Generator) -> list[tuple["Sample", "Sample"]]:
-        """Pairs (known, held out), each holding out another such share; in time, only the latest."""
+        """Pairs (known, held out), each with another such share; in time, only the latest."""
         owners = np.repeat(np.arange(len(self)), self.pieces)
         owners = owners[::-1] if self.is_ordered else random.permutation(owners)
         count = 1 if self.is_ordered else int(1 / share)
@@ -91,6 +91,6 @@ def _worth(table: Array, n_targets: int, n_given: float) -> int:
         # An input that no two rows share is a measurement, which cannot repeat by chance. A target
         # can, if it follows from the inputs.
         itself = place >= n_targets
-        agreement *= counts @ (counts - itself) / (n_different * (n_different - itself))
+        agreement *= int(counts @ (counts - itself)) / (n_different * (n_different - itself))
     expected = -math.expm1(-n_given * agreement) / agreement if agreement else n_given
     return round(min(n_given * n_different / expected, n_given))

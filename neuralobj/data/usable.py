@@ -52,7 +52,7 @@ def usable_rows(
     rows = rows.take(~(is_wild | _wild_rows(rows.targets, kind.names)))
     if rows.is_ordered:  # the mean is no stand-in for a moment of a trend
         lags = rows.features[:, : own_lags(rows.features, rows.targets)]
-        _say_left_out(has_gap := np.isnan(lags).any(axis=1), "with a gap in the lags")
+        _say_left_out(has_gap := np.isnan(lags).sum(axis=1) > 0, "with a gap in the lags")
         rows = rows.take(~has_gap)
 
     encoder = encoder or reader.with_fills(rows.features)
@@ -60,7 +60,7 @@ def usable_rows(
 
 
 def _require_rows(inputs: Any, wanted: Array, encoder: Encoder | None) -> None:
-    columns = as_columns(inputs, "inputs", encoder and len(encoder.categories))[0]
+    columns = as_columns(inputs, "inputs", len(encoder.categories) if encoder else None)[0]
     shape = len(next(iter(columns.values()))), len(columns)
     require_same_length(np.broadcast_to(0, shape), wanted, "targets")
     if shape == wanted.shape and shape[1] > 5 * shape[0]:

@@ -4,6 +4,7 @@ Each candidate is a different guess about the data. Bayesian regularisation guar
 overfitting, but cannot choose among them: it calls any pattern noise until it has learnt it.
 """
 
+import os
 from collections.abc import Sequence
 from typing import Any
 
@@ -16,8 +17,6 @@ from neuralobj.losses import Loss
 from neuralobj.models.members import Member
 from neuralobj.models.training import bayesian_trainer
 from neuralobj.trainers.least_squares.groups import SWITCHED_OFF, input_factors
-
-import os
 
 P = eval(os.environ.get("P", "{}"))
 HEAT_EPOCHS = P.get("heat", 25)  # for each candidate

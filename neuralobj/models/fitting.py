@@ -45,7 +45,7 @@ def fit(
     validation_fraction: float | None = None,
     seed: int | None = 0,
 ) -> Model:
-    """Fit the mean of four networks, each the best of a few candidates on rows that it had not seen.
+    """Fit the mean of four networks, each the best of a few candidates on unseen rows.
 
     inputs, targets      arrays, lists, dicts of columns, DataFrames or Tables
     hidden               the neurons in each hidden layer

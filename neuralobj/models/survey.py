@@ -48,5 +48,5 @@ class Survey:
         for place in np.flatnonzero(is_far)[:1]:
             warn(
                 f"{encoder.features[place][0]!r} goes far outside {low[place]:g} to "
-                f"{high[place]:g}, the range that the model learnt from: predictions there are a guess"
+                f"{high[place]:g}, the range of the training rows: predictions there are a guess"
             )

@@ -6,6 +6,8 @@ from typing import Any
 from neuralobj.data.sample import Sample
 from neuralobj.data.targets import Targets
 from neuralobj.losses import BinaryCrossEntropy, CrossEntropy, Loss, MeanSquaredError
+from neuralobj.network import Network
+from neuralobj.runs.history import History, Stop
 from neuralobj.overrides import is_built_in
 from neuralobj.runs.stand_ins import stand_in
 from neuralobj.runs.trainer import Trainer
@@ -14,6 +16,8 @@ from neuralobj.trainers.lbfgs import LBFGS
 
 # Multiplications for JᵀJ that are affordable: so many for each row, or so many in all
 _WORK_PER_ROW, _WORK = 2e6, 1e9
+import os
+_SETTLED = float(os.environ.get("S", 1e-3))
 
 
 def bayesian_trainer(loss: Loss, rows: Sample, **settings: Any) -> BayesianRegularization:
@@ -26,8 +30,15 @@ def bayesian_trainer(loss: Loss, rows: Sample, **settings: Any) -> BayesianRegul
         "estimate_every": 3,
         "noise_per_target": rows.targets.shape[1] > 1 and not loss.reads_net_input,
         "progress": False,
+        "callbacks": _stop_if_settled,
     }
-    return BayesianRegularization(loss=loss, **{**usual, **settings})  # type: ignore[arg-type]
+    return BayesianRegularization(loss=loss, **{**usual, **settings})
+
+
+def _stop_if_settled(_: Network, history: History) -> None:
+    losses = history.loss[-4:].tolist()
+    if len(losses) == 4 and max(losses) - min(losses) < _SETTLED * abs(losses[-1]):
+        raise Stop("the loss had settled")
 
 
 def large_trainer(loss: Loss, rows: Sample, epochs: int = 500) -> LBFGS:

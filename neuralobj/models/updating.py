@@ -1,4 +1,4 @@
-"""Training a model's networks further, on a new window of rows. Its recipe stays as `fit` chose it."""
+"""Training a model's networks further, on a new window of rows, with no new contest."""
 
 import copy
 import zlib
@@ -28,7 +28,8 @@ def update_trainer(
     if not is_affordable(sizes[1:-1], rows):
         return large_trainer(loss, rows, epochs)
     # A window of pure noise leaves a huge decay, under which the next could teach nothing.
-    return bayesian_trainer(loss, rows, max_epochs=epochs, first_decay=min(decay or 0.01, 1.0))
+    first_decay = min(decay or 0.01, 1.0)
+    return bayesian_trainer(loss, rows, max_epochs=epochs, first_decay=first_decay, callbacks=())
 
 
 def retrained(

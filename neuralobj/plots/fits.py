@@ -34,15 +34,14 @@ def plot_fit(
 
     `margin` carries the curve past the data, by that share of their width on each side.
     """
-    network = fitted.networks[0] if isinstance(fitted, Model) else fitted
-    if (network.n_inputs, network.n_outputs) != (1, 1):
+    if _shape(fitted) != (1, 1):
         raise ValueError(
             "a curve needs one input and one output: use plot_predicted_against_actual"
         )
     if isinstance(fitted, Model):
         if fitted.classes is not None:
             raise ValueError("a classifier has no curve of amounts: use plot_confusion")
-        inputs, targets = fitted.encoder.encode(inputs), fitted.targets.encode(targets)
+        inputs, targets = _complete_rows(fitted, inputs, targets)
         ax = panel(ax, plain(fitted.input_names[0]), plain(fitted.target_names[0]))
     else:
         ax = panel(ax, "input", "output")
@@ -105,8 +104,8 @@ def plot_decision_regions(
     if isinstance(fitted, Model):
         if fitted.classes is None:
             raise ValueError("decision regions need a classifier")
-        inputs, targets = fitted.encoder.encode(inputs), fitted.targets.encode(targets)
-        names, classes, outputs = fitted.feature_names, list(fitted.classes), fitted.predict_proba
+        inputs, targets = _complete_rows(fitted, inputs, targets)
+        names, classes, outputs = fitted.input_names, list(fitted.classes), fitted.predict_proba
     else:
         classes, outputs = list(range(max(2, fitted.n_outputs))), fitted.predict
     points, actual = as_rows(inputs, "inputs", 2), _chosen(as_rows(targets, "targets"))
@@ -148,7 +147,9 @@ def plot_report(model: Model, inputs: Any, targets: Any, figure: Figure | None =
     """A model on rows it has not seen, with what drives it: one row of panels for each target."""
     figure, axes = panels(figure, len(model.target_names), 3)
     actual = model.targets.encode(targets)
-    predicted = model.predict(inputs).reshape(len(actual), -1)
+    is_known = ~np.isnan(actual).any(axis=1)
+    actual, predicted = actual[is_known], model.predict(inputs)[is_known]
+    predicted = predicted.reshape(len(actual), -1)
     features = _sample(model.encoder.encode(inputs))
     influence = np.abs(model.committee.sensitivities(features)).mean(axis=0)
     influence *= model.committee.input_scaler.scale
@@ -161,7 +162,7 @@ def plot_report(model: Model, inputs: Any, targets: Any, figure: Figure | None =
             _plot_influence(model.feature_names, influence[place], plain(name), row[2])
         else:
             plot_confusion(predicted, model.classes[_chosen(actual)], row[0])
-            sureness = model.predict_proba(inputs)[np.arange(len(actual)), _chosen(actual)]
+            sureness = model.predict_proba(inputs)[np.flatnonzero(is_known), _chosen(actual)]
             panel(row[1], "probability given to the actual class", "rows")
             row[1].hist(sureness, bins=20, range=(0, 1), color=BLUE)
             _plot_influence(model.feature_names, influence.mean(axis=0), "probability", row[2])
@@ -173,6 +174,21 @@ def _plot_influence(names: list[str], influence: Array, target: str, ax: Axes) -
     top = np.argsort(influence)[-12:]
     ax.barh(range(len(top)), influence[top], color=BLUE)
     ax.set_yticks(range(len(top)), [plain(names[place][:30]) for place in top])
+
+
+def _shape(fitted: Network | Model) -> tuple[int, int]:
+    """The numbers of inputs and outputs. An indicator for a gap is no input to draw."""
+    if isinstance(fitted, Model):
+        return len(fitted.encoder.fills), fitted.networks[0].n_outputs
+    return fitted.n_inputs, fitted.n_outputs
+
+
+def _complete_rows(model: Model, inputs: Any, targets: Any) -> tuple[Array, Array]:
+    """A row with a gap has no place in a picture."""
+    inputs, targets = model.encoder.read(inputs), model.targets.encode(targets)
+    require_same_length(inputs, targets, "targets")
+    is_complete = ~np.isnan(np.hstack([inputs, targets])).any(axis=1)
+    return inputs[is_complete], targets[is_complete]
 
 
 def _chosen(outputs: Array) -> Any:

@@ -43,17 +43,17 @@ class WidePosterior(Posterior):
 
 
 def inverse_root(matrix: Array) -> Array:
-    """The lower triangular R with RᵀR = matrix⁻¹.
+    """The lower triangular R with RᵀR = matrix⁻¹."""
+    return _inverse_triangle(np.linalg.cholesky(matrix))
 
-    numpy cannot invert a triangle as a triangle. Halving turns the work into matrix products,
-    which is several times faster than its general inverse.
-    """
-    half = len(matrix) // 2
+
+def _inverse_triangle(lower: Array) -> Array:
+    """numpy has only a general inverse. Halving turns the work into faster matrix products."""
+    half = len(lower) // 2
     if half < 24:
-        return np.linalg.inv(np.linalg.cholesky(matrix))
-    root = np.zeros_like(matrix)
-    root[:half, :half] = top = inverse_root(matrix[:half, :half])
-    side = matrix[half:, :half] @ top.T
-    root[half:, half:] = bottom = inverse_root(matrix[half:, half:] - side @ side.T)
-    root[half:, :half] = -bottom @ (side @ top)
-    return root
+        return np.linalg.inv(lower)
+    inverse = np.zeros_like(lower)
+    inverse[:half, :half] = top = _inverse_triangle(lower[:half, :half])
+    inverse[half:, half:] = bottom = _inverse_triangle(lower[half:, half:])
+    inverse[half:, :half] = -bottom @ (lower[half:, :half] @ top)
+    return inverse
