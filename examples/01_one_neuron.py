@@ -16,7 +16,7 @@ network.forward([1.0])
 print(f"{neuron}\nGiven 1.0: net input {neuron.net_input:.3f}, output {neuron.output:.3f}")
 
 figure, (before, after) = new_figure(1, 2)
-plot_fit(network, inputs, targets, before).set_title("Before: weight −0.5, bias 0.3")
+plot_fit(network, inputs, targets, before).set_title("Before: weight -0.5, bias 0.3")
 Backpropagation(learning_rate=0.1, max_epochs=100).train(network, inputs, targets)
 plot_fit(network, inputs, targets, after)
 after.set_title(f"After: weight {neuron.weights[0]:.2f}, bias {neuron.bias:.2f}")

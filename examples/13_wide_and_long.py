@@ -40,6 +40,6 @@ try:
     LevenbergMarquardt().train(Network([1, 300, 300, 1]), zeros, zeros + 1)
 except MemoryError as refusal:
     print(f"Long and wide at once is refused: {refusal}")
-print("Look for: JᵀJ is summed block by block, so rows cost no memory. With few rows, the same")
-print("step comes from a rows × rows system, and JᵀJ is never formed.")
+print("Look for: J'J is summed block by block, so rows cost no memory. With few rows, the same")
+print("step comes from a rows × rows system, and J'J is never formed.")
 show(figure)

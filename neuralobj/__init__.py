@@ -19,7 +19,8 @@ from neuralobj.activations import (
 )
 from neuralobj.cascade import CascadeLayer, CascadeNetwork
 from neuralobj.data.series import lagged_rows
-from neuralobj.data.tables import Table, read_table
+from neuralobj.data.table_reading import read_table
+from neuralobj.data.tables import Table
 from neuralobj.formula import Formula
 from neuralobj.layer import Layer
 from neuralobj.losses import (

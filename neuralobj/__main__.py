@@ -2,14 +2,15 @@
 
 import argparse
 import io
-import os
 import re
 import sys
 import warnings
 from collections.abc import Sequence
-from typing import NoReturn
+from functools import partial
+from typing import Any, NoReturn
 
 from neuralobj.command.fit import run_fit
+from neuralobj.command.output import say
 from neuralobj.command.reuse import run_predict, run_update
 
 
@@ -18,21 +19,23 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding="utf-8")  # labels must survive any locale
     options = _parser().parse_args(arguments)
     try:
-        with warnings.catch_warnings(record=True) as caught:
+        with warnings.catch_warnings():
             warnings.simplefilter("always", UserWarning)
+            warnings.showwarning = partial(_show_once, set())
             options.run(options)
-        for message in list(dict.fromkeys(str(warning.message) for warning in caught))[:5]:
-            print(f"Warning: {message}", file=sys.stderr)
-        sys.stdout.flush()
-    except BrokenPipeError:  # as in `neuralobj predict ... | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (ValueError, OSError, MemoryError) as error:
-        print(f"neuralobj: {_one_line(error)}", file=sys.stderr)
+        say(f"neuralobj: {_one_line(error)}", is_complaint=True)
         return 1
     except KeyboardInterrupt:
-        print("neuralobj: interrupted", file=sys.stderr)
+        say("neuralobj: interrupted", is_complaint=True)
         return 130
     return 0
+
+
+def _show_once(shown: set[str], warning: Any, *_: Any, **__: Any) -> None:
+    if (line := _one_line(warning)) not in shown:
+        shown.add(line)
+        say(f"Warning: {line}", is_complaint=True)
 
 
 def _one_line(error: Exception) -> str:
@@ -40,6 +43,7 @@ def _one_line(error: Exception) -> str:
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename}: {error.strerror}"
     message = " ".join(str(error).splitlines()).replace("set task to", "set --task to")
+    message = message or "there is not enough memory: use fewer rows, columns or neurons"
     return re.sub(r"the (\w+) option", lambda found: "--" + found[1].replace("_", "-"), message)
 
 
@@ -55,6 +59,12 @@ def _whole_number(text: str) -> int:
     return int(text)
 
 
+def _file_name(text: str) -> str:
+    if not text.strip():
+        raise argparse.ArgumentTypeError("the file's name is empty")
+    return text
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="neuralobj", description="Fit a small neural network to a table.")
     commands = parser.add_subparsers(required=True, metavar="{fit,predict,update}")
@@ -68,7 +78,7 @@ def _parser() -> argparse.ArgumentParser:
     for command in (predict, update):
         command.add_argument("model", help="a file from fit --save")
     for command in (fit, predict, update):
-        command.add_argument("data", help="a table: CSV or the like")
+        command.add_argument("data", help="a table: CSV or the like, or a workbook")
     for command in (fit, update):
         command.add_argument("targets", nargs="?", help="the targets, if in a table of their own")
 
@@ -93,13 +103,18 @@ def _parser() -> argparse.ArgumentParser:
         help="neurons per layer; 0 is linear",
     )
     fit.add_argument("--seed", type=_whole_number, default=0)
-    fit.add_argument("--save", metavar="FILE", help="where to write the model")
-    fit.add_argument("--plot", metavar="FILE", help="where to draw a report: .png, .pdf or .svg")
+    fit.add_argument("--save", type=_file_name, metavar="FILE", help="where to write the model")
+    fit.add_argument(
+        "--plot", type=_file_name, metavar="FILE", help="where to draw a report: .png, .pdf or .svg"
+    )
     predict.add_argument("--interval", type=float, metavar="LEVEL", help="add bounds, as in 0.95")
     predict.add_argument("--probabilities", action="store_true", help="add one for each class")
     update.add_argument("--epochs", type=_whole_number, default=5)
     update.add_argument(
-        "--save", metavar="FILE", help="write here, and leave the old model as it is"
+        "--save",
+        type=_file_name,
+        metavar="FILE",
+        help="write here, and leave the old model as it is",
     )
 
     for command in (fit, predict, update):
@@ -110,6 +125,11 @@ def _parser() -> argparse.ArgumentParser:
         doubts.add_argument("--na-is-text", action="store_true", help="NA is a category")
         doubts.add_argument("--time", metavar="COLUMN", help='what orders the rows, or "rows"')
         doubts.add_argument("--skip-lines", type=_whole_number, default=0, metavar="N")
+        doubts.add_argument(
+            "--missing", nargs="+", action="extend", default=[], metavar="CODE", help="such as -200"
+        )
+        doubts.add_argument("--encoding", help="such as gbk or cp1250")
+        doubts.add_argument("--sheet", help="of a workbook")
     return parser
 
 

@@ -86,3 +86,13 @@ def frame(n_rows=90):
     data["kind"] = random.choice(["flat", "house", "barn"], n_rows)
     price = 3 * data["size"] + 100 * (data["kind"] == "house") + random.normal(0, 5, n_rows)
     return data, price.rename("price")
+
+
+def houses():
+    random = np.random.default_rng(0)
+    data = pd.DataFrame({"id": [f"h{n}" for n in range(60)], "Size": random.uniform(1, 5, 60)})
+    data["kind"] = random.choice(["=flat", "barn"], 60)
+    data["Price"] = 10 * np.sin(data["Size"]) + 30 * (data["kind"] == "barn")
+    data["rooms"] = random.integers(1, 4, 60)
+    data.loc[4, "Size"] = np.nan
+    return data

@@ -7,37 +7,9 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
+from helpers import houses
 
 from neuralobj import Model
-from neuralobj.__main__ import main
-
-
-@pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    houses().to_csv("houses.csv", index=False)
-
-    def run(line, fails=False):
-        try:
-            status = main(line.split())
-        except SystemExit as exit:
-            status = exit.code
-        out, err = capsys.readouterr()
-        complaints = [line for line in err.splitlines() if not line.startswith("Warning: ")]
-        assert (bool(status), len(complaints)) == (fails, fails), err
-        return err if fails else out
-
-    return run
-
-
-def houses():
-    random = np.random.default_rng(0)
-    data = pd.DataFrame({"id": [f"h{n}" for n in range(60)], "Size": random.uniform(1, 5, 60)})
-    data["kind"] = random.choice(["=flat", "barn"], 60)
-    data["Price"] = 10 * np.sin(data["Size"]) + 30 * (data["kind"] == "barn")
-    data["rooms"] = random.integers(1, 4, 60)
-    data.loc[4, "Size"] = np.nan
-    return data
 
 
 def series():
@@ -54,15 +26,15 @@ def score(output, name):
 
 
 def test_fit_predict_update(run, tmp_path):
-    out = run("fit houses.csv --target price --hidden 4 --save m.json --plot report.png")
-    assert "Left out id" in out and "data rows 5" in out and "from Size, kind, rooms" in out
+    out = run("fit houses.csv --target price --hidden 4 --seed 1 --save m.json --plot report.png")
+    assert "Left out id" in out and "all 60 rows" in out and "from Size, kind, rooms" in out
     assert score(out, "network") < score(out, "linear fit") / 3
     assert (tmp_path / "report.png").stat().st_size > 10_000
 
     houses().iloc[:, ::-1].assign(Price="?!").to_csv("new.csv", index=False, sep=";")
     header, *answers = rows(run("predict m.json new.csv --interval 0.9"))
     assert header == ["Price", "Price_low", "Price_high"]
-    assert len(answers) == 60 and answers[4] == ["", "", ""]
+    assert len(answers) == 60 and all(answers[4])  # though its size is missing
     assert float(answers[7][0]) == pytest.approx(houses()["Price"][7], abs=0.3)
 
     houses().assign(Price=houses()["Price"] + 5).to_csv("window.csv", index=False)
@@ -73,9 +45,9 @@ def test_fit_predict_update(run, tmp_path):
 
 def test_no_label_becomes_a_formula(run):
     out = run("fit houses.csv --target KIND --ignore rooms --hidden 3 --save m.json --plot r.png")
-    assert "majority class" in out
+    assert re.search(r"linear fit +accuracy .* log loss .* recall =flat .*\n +majority class", out)
     header, *answers = rows(run("predict m.json houses.csv --probabilities"))
-    assert {row[0] for row in answers} == {"'=flat", "barn", ""} and len(header) == 3
+    assert {row[0] for row in answers} == {"'=flat", "barn"} and len(header) == 3
 
 
 def test_an_empty_row_keeps_its_place(run, tmp_path):
@@ -150,6 +122,10 @@ def test_dated_rows_are_held_out_last_even_without_lags(run):
         ("fit houses.csv --target price --save houses.csv", "overwritten"),
         ("fit houses.csv --target price --save no/m.json", "folder"),
         ("fit houses.csv --target price --plot report.doc", ".png"),
+        ("fit houses.csv --target price --save=", "name is empty"),
+        ("update m.json houses.csv --save=", "name is empty"),
+        ("fit houses.csv --target price --hidden 100000", "limit is 250,000"),
+        ("fit houses.csv --target price --sheet one", "leave out --sheet"),
         ("predict houses.csv houses.csv", "not a neuralobj model"),
     ],
 )

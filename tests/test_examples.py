@@ -47,7 +47,7 @@ def test_lesson(path, monkeypatch, capsys):
     monkeypatch.setattr(sys, "argv", [str(path)])
     found = runpy.run_path(str(path), run_name="__main__")
     assert path.stem not in CLAIMS or CLAIMS[path.stem](found)
-    assert "Look for:" in capsys.readouterr().out
+    assert b"Look for:" in capsys.readouterr().out.encode("cp1252")  # as a console may need
     assert Path(path.stem + ".png").stat().st_size > 10_000
 
 

@@ -1,4 +1,3 @@
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -23,6 +22,14 @@ def test_constant_targets_are_predicted_exactly():
     model = nn.fit(SINE.inputs, np.full(81, 1e-9))
     assert_allclose(model.predict([0.3]), [1e-9], rtol=1e-9)
     assert_allclose(model.predict_interval([0.3]), [[1e-9], [1e-9]], rtol=1e-9)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("n_rows", [2, 3, 5])
+@pytest.mark.parametrize("in_time_order", [True, False])
+def test_very_few_rows(n_rows, in_time_order):
+    x = np.arange(n_rows) + 0.5
+    assert_allclose(nn.fit(x, 2 * x, in_time_order=in_time_order).predict(x), 2 * x, atol=1)
 
 
 def test_shapes_and_seeds():

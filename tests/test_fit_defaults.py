@@ -144,7 +144,9 @@ def test_rows_without_noise(seed, settings):
 
 def test_the_model_knows_its_error_on_unseen_rows(seed):
     inputs, targets = smooth_rows(np.random.default_rng(seed), 2400, noise=0.3)
-    model = nn.fit({"c": inputs[:400, 0], "a": inputs[:400, 1], "b": inputs[:400, 2]}, targets[:400])
+    model = nn.fit(
+        {"c": inputs[:400, 0], "a": inputs[:400, 1], "b": inputs[:400, 2]}, targets[:400]
+    )
     actual = nn.rmse(model.predict(inputs[400:]), targets[400:])
     assert model.held_out.error == pytest.approx(actual, rel=0.2)
     assert model.held_out.linear_error == pytest.approx(0.67, rel=0.2)  # √(0.3² + 0.5² + 0.33²)

@@ -37,7 +37,9 @@ def test_format_2_opens_for_good():
     network = nn.load_network(FORMAT_2 / "network.json")
     assert network.predict([1, -2])[0, 0] == pytest.approx(27.881002941439817)
     series = nn.Model.load(FORMAT_2 / "series.json")
-    assert_allclose(series.predict_interval(ROWS), [[0.909414193, 7.152859883], [1.135965928, 7.382047168]])
+    assert_allclose(
+        series.predict_interval(ROWS), [[0.909414193, 7.152859883], [1.135965928, 7.382047168]]
+    )
     assert list(series.relevance) == ["size", "kind"] and series.held_out.is_latest
 
 

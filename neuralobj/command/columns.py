@@ -1,82 +1,119 @@
 """From the command's files to a model's rows: read, name, order, lag and drop."""
 
 from argparse import Namespace
-from collections.abc import Callable, Iterable
+from collections.abc import Collection, Iterable
+from pathlib import Path
 from typing import Any
 
 import attrs
 import numpy as np
 
-from neuralobj.data.dates import time_order
+from neuralobj.command.output import say
 from neuralobj.data.series import lagged_rows
-from neuralobj.data.tables import Table, read_table
+from neuralobj.data.table_reading import Cells, read_cells
+from neuralobj.data.tables import Table
+from neuralobj.data.time_order import DoubtfulTime, find_dating
+from neuralobj.validation import listed
 
 
-def read(path: str, options: Namespace, is_text: Callable[[str], bool], keep_gaps: bool) -> Table:
-    return read_table(
-        path,
-        delimiter={"tab": "\t", "\\t": "\t"}.get(options.delimiter, options.delimiter),
-        decimal=options.decimal,
-        header={"yes": True, "no": False}.get(options.header),
-        skip_lines=options.skip_lines,
-        text_columns=is_text,
-        na_is_text=options.na_is_text,
-        keep_gaps=keep_gaps,
-    )
+def read(path: str, options: Namespace, keep_gaps: bool) -> Cells:
+    delimiter = {"tab": "\t", "\\t": "\t"}.get(options.delimiter, options.delimiter)
+    header = {"yes": True, "no": False}.get(options.header)
+    layout = delimiter, options.decimal, header, options.skip_lines, keep_gaps
+    return read_cells(Path(path), *layout, options.missing, options.encoding, options.sheet)
 
 
-def read_training_table(
-    options: Namespace, is_text: Callable[[str], bool], lags: int
-) -> tuple[Table, list[str]]:
-    """One table from one file or two, and the names of the columns from the second."""
-    table = read(options.data, options, is_text, keep_gaps=bool(lags or options.targets))
-    print(f"Read {options.data}: {len(table)} rows of {', '.join(table.columns)}")
+def read_training_files(options: Namespace, lags: int) -> list[Cells]:
+    """One file; or two, the second with only the columns that it adds."""
+    first = read(options.data, options, keep_gaps=bool(lags or options.targets))
+    say(f"Read {options.data}: {len(first.lines)} rows of {shortly(first.columns)}")
     if options.targets is None:
-        return table, []
+        return [first]
 
-    second = read(options.targets, options, is_text, keep_gaps=True)
-    names = list(second.columns) if second.has_header else [f"y{n[1:]}" for n in second.columns]
-    print(f"Read {options.targets}: {len(second)} rows of {', '.join(names)}")
-    if len(second) != len(table):
+    second = read(options.targets, options, keep_gaps=True)
+    added = {n if second.layout.has_header else f"y{n[1:]}": c for n, c in second.columns.items()}
+    say(f"Read {options.targets}: {len(second.lines)} rows of {shortly(added)}")
+    if (counts := [len(first.lines), len(second.lines)])[0] != counts[1]:
         raise ValueError(
-            f"{options.data} has {len(table)} rows but {options.targets} has {len(second)}"
+            f"{options.data} has {counts[0]} rows but {options.targets} has {counts[1]}"
         )
-    added = dict(zip(names, second.columns.values(), strict=True))
-    for name in [name for name in names if name in table.columns]:
-        if table[name].astype(str).tolist() != added.pop(name).astype(str).tolist():
+    for name in added.keys() & first.columns:
+        if first.columns[name] != added.pop(name):
             raise ValueError(f"both files have a column {name!r}, and they differ: rename one")
     if not added:
         raise ValueError(f"{options.targets} has no column that {options.data} lacks")
-    return attrs.evolve(table, columns={**table.columns, **added}), list(added)
+    return [first, attrs.evolve(second, columns=added)]
 
 
-def find(table: Table, typed: Iterable[str]) -> list[str]:
+def written(files: list[Cells]) -> dict[str, list[str]]:
+    return {name: column for cells in files for name, column in cells.columns.items()}
+
+
+def parse(
+    files: list[Cells], used: Iterable[str], texts: Iterable[str], options: Namespace
+) -> Table:
+    """Columns that are not used stay text, so that nothing in them can stop the run."""
+    used, texts = {*used, *find_time(written(files), options)}, set(texts)
+    columns: dict[str, Any] = {}
+    for cells in files:
+        names = cells.columns.keys()
+        columns |= cells.parsed(names & texts, names - used, options.na_is_text).columns
+    return Table(columns, files[0].layout.has_header)
+
+
+def shortly(names: Collection[str]) -> str:
+    return ", ".join(list(names)[:30]) + f" and {len(names) - 30} more" * (len(names) > 30)
+
+
+def find(names: Collection[str], typed: Iterable[str]) -> list[str]:
     """The columns meant by names in any letter case, numbers from 1, or lists with commas."""
-    names, found = list(table.columns), []
+    alike: dict[str, list[str]] = {}
+    for name in names:
+        alike.setdefault(name.casefold(), []).append(name)
+    found = []
     for word in typed:
-        matches = [word] if word in names else [name for name in names if is_among(name, [word])]
-        if "," in word and not any(name.casefold() == word.casefold() for name in names):
-            matches = find(table, word.split(","))
+        matches = [word] if word in names else alike.get(word.strip().casefold(), [])
+        if not matches and "," in word:
+            matches = find(names, word.split(","))
         elif not matches and word.isdecimal() and 1 <= int(word) <= len(names):
-            matches = [names[int(word) - 1]]
+            matches = [list(names)[int(word) - 1]]
         elif len(matches) != 1:
             trouble = "more than one column" if matches else "no column"
-            raise ValueError(f"{word!r} names {trouble}: the table has {', '.join(names)}")
+            raise ValueError(f"{word!r} names {trouble}: the table has {shortly(names)}")
         found += matches
     return list(dict.fromkeys(found))
 
 
-def is_among(name: str, typed: Iterable[str]) -> bool:
-    words = [part for word in typed for part in [word, *word.split(",")]]
-    return name.casefold() in [word.strip().casefold() for word in words]
+def find_time(names: Collection[str], options: Namespace) -> list[str]:
+    return [] if options.time in (None, "rows") else find(names, [options.time])[:1]
 
 
-def in_time_order(table: Table, time: str | None) -> tuple[str | None, Any]:
-    """What dates the rows, if anything does, and their order. `time` is --time."""
-    if time == "rows":
-        return "the file", np.arange(len(table))
-    chosen = find(table, [time])[0] if time else None
-    return time_order(table, chosen) or (None, np.arange(len(table)))
+def in_time_order(
+    table: Table, files: list[Cells], options: Namespace, lags: int
+) -> tuple[str | None, Any]:
+    """What dates the rows, if anything does, and their order. Lags need that to be certain."""
+    as_filed = np.arange(len(table))
+    if options.time == "rows":
+        return "the file", as_filed
+    chosen = next(iter(find_time(table.columns, options)), None)
+    try:
+        dating = find_dating(table, written(files), chosen)
+    except DoubtfulTime as doubt:
+        if lags or chosen:
+            raise
+        say(f"The rows keep the file's order, since {doubt.trouble}")
+        return None, as_filed
+    if dating is None:
+        return None, as_filed
+    order = dating.order
+    for place in np.flatnonzero(np.diff(dating.moments[order]) == 0)[: bool(lags)]:
+        one, other = sorted(order[place : place + 2] + 1)
+        raise ValueError(
+            f"data rows {one} and {other} have the same {dating.name}, but --lags needs one row "
+            "for each time: give each series a column or a file of its own or, if this is one "
+            "series in order, add --time rows"
+        )
+    return dating.name, order
 
 
 def model_inputs(table: Table, inputs: list[str], targets: list[str], lags: int) -> Table:
@@ -98,20 +135,20 @@ def model_inputs(table: Table, inputs: list[str], targets: list[str], lags: int)
     return Table(columns)
 
 
-def complete_rows(inputs: Table, targets: Table, order: Any, lags: int) -> tuple[Table, Table]:
-    """Drop the rows with a missing value, and say which they were."""
-    is_kept = inputs.is_complete() & targets.is_complete()
+def can_predict(inputs: Table, n_own_lags: int) -> Any:
+    """A row needs some input, and all the earlier values of what it predicts."""
+    is_given = [inputs.select([name]).is_complete() for name in inputs.columns]
+    return np.all(is_given[:n_own_lags], axis=0) & np.any(is_given, axis=0)
+
+
+def learnable_rows(inputs: Table, targets: Table, order: Any, lags: int) -> tuple[Table, Table]:
+    """Drop the rows that have nothing to learn from, and say which they were."""
+    is_kept = can_predict(inputs, lags * len(targets.columns)) & targets.is_complete()
     if lags:
-        print(f"The first {lags} rows serve only as lags")
-    dropped = sorted(order[lags:][~is_kept[lags:]] + 1)
-    if dropped:
-        listed = ", ".join(map(str, dropped[:20])) + (", ..." if len(dropped) > 20 else "")
-        print(f"Dropped {len(dropped)} rows for missing values: data rows {listed}")
+        say(f"The first {lags} rows serve only as lags")
+    if dropped := np.sort(order[lags:][~is_kept[lags:]] + 1).tolist():
+        lacking = "a target or a lag" if lags else "a target, or all inputs"
+        say(f"Dropped {len(dropped)} rows that lack {lacking}: data rows {listed(dropped, 20)}")
     if is_kept.sum() < 10:
-        gaps = {
-            n: (~t.select([n]).is_complete()).sum() for t in (inputs, targets) for n in t.columns
-        }
-        worst = max(gaps, key=gaps.__getitem__)
-        cause = f"; {worst!r} is missing in {gaps[worst]} rows" if dropped else ""
-        raise ValueError(f"only {is_kept.sum()} rows are complete, and 10 are needed{cause}")
+        raise ValueError(f"only {is_kept.sum()} rows can be learnt from, and 10 are needed")
     return inputs.take(is_kept), targets.take(is_kept)

@@ -63,8 +63,9 @@ class Sample:
         owners = np.repeat(np.arange(len(self)), self.pieces)
         owners = owners[::-1] if self.is_ordered else random.permutation(owners)
         count = 1 if self.is_ordered else int(1 / share)
-        ends = np.unique(np.round(np.arange(count + 1) * share * len(owners)).astype(int))
-        parts = [np.bincount(part, minlength=len(self)) for part in np.split(owners, ends)[1:-1]]
+        ends = np.round(np.arange(1, count + 1) * share * len(owners)).astype(int)
+        ends = np.unique(np.maximum(ends, 1))
+        parts = [np.bincount(part, minlength=len(self)) for part in np.split(owners, ends)[:-1]]
         return [(self._part(self.pieces - held), self._part(held)) for held in parts]
 
     def mean(self, values: Array) -> Array:

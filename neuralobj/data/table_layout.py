@@ -1,126 +1,112 @@
-"""Work out from a table's first rows what separates its cells, and where its names and data are."""
+"""Find where a table starts, and what its columns are called.
 
-import csv
+The table is the long, even run of rows. Its header is the first of the full rows just above its
+numbers, and any rows between the two are units.
+"""
+
 import io
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from itertools import chain, islice
-from typing import NamedTuple
+from itertools import islice
+from statistics import mode
+
+import attrs
 
 from neuralobj.data.table_cells import is_missing, looks_like_number
+from neuralobj.data.table_rows import SAMPLE_ROWS, Row, even_run, later_rows, sample_rows
+from neuralobj.validation import warn
 
-Row = tuple[int, list[str]]  # a line number and its cells
-
-_SAMPLE_ROWS = 200
-_END = "\uffff"  # no text holds this; it ends up inside a quote that is never closed
-_NO_DELIMITER = "\x1f"  # for a table of one column
+MAX_COLUMNS = 20_000
+_MOST_UNIT_ROWS = 3
 
 
-class Layout(NamedTuple):
+@attrs.define
+class Layout:
     delimiter: str
-    names: list[str]  # "" where a column has none
-    has_header: bool
-    first_line: int  # of the data
+    width: int  # of a usual row, without empty cells at its end
+    numeric: list[int]  # the places of the columns that mostly hold numbers
+    names: list[str] = attrs.Factory(list)  # "" where a column has none
+    has_header: bool = False
+    first_line: int = 1  # of the data
+
+    def count_numbers(self, row: list[str]) -> int:
+        return sum(looks_like_number(row[place]) for place in self.numeric if place < len(row))
+
+    def is_sound(self, row: list[str]) -> bool:
+        """As wide as the table, and with only numbers or gaps where numbers belong."""
+        is_even = _filled(row) <= len(self.names) and len(row) >= self.width
+        cells = (row[place] for place in self.numeric)
+        return is_even and all(looks_like_number(cell) or is_missing(cell) for cell in cells)
+
+    def is_prose(self, row: list[str]) -> bool:
+        """Neither a row of data nor a damaged one. Spaces split a sentence anywhere, though."""
+        reached = sum(place < len(row) for place in self.numeric)
+        least = max(reached / 2, 1) if self.delimiter == " " else 1
+        return is_comment(row) or not (self.is_sound(row) or self.count_numbers(row) >= least)
+
+    def could_be_header(self, row: list[str]) -> bool:
+        names = [cell for cell in row if not is_missing(cell)]
+        is_full = _filled(row) >= self.width or len(row) > len(names) >= self.width - 1 > 1
+        return bool(names) and is_full
 
 
-def split_rows(text: str, delimiter: str, skip_lines: int = 0) -> Iterator[Row]:
-    """Every row, empty or not."""
-    lines: Iterable[str] = islice(io.StringIO(text, newline=None), skip_lines, None)
-    if delimiter == " ":
-        lines = (line.replace("\t", " ").strip() for line in lines)
-    reader = csv.reader(chain(lines, [_END]), delimiter=delimiter, skipinitialspace=True)
-    line = skip_lines + 1
-    try:
-        for row in reader:
-            if row and row[-1].endswith(_END):
-                if row == [_END]:
-                    return
-                raise csv.Error("a quote is never closed")
-            yield line, row
-            line = skip_lines + reader.line_num + 1
-    except csv.Error as error:
-        raise ValueError(f"line {line} cannot be read: {error}") from None
+def is_comment(row: list[str]) -> bool:
+    return re.match(r"#(?!\w)|%|//", row[0]) is not None
 
 
-def find_layout(
-    text: str, delimiter: str | None, decimal: str | None, header: bool | None, skip_lines: int
-) -> Layout:
-    text = text[:2_000_000]
-    delimiter = delimiter or _find_delimiter(text, decimal, skip_lines)
-    rows = list(_sample(text, delimiter, skip_lines))
+def find_layout(text: str, delimiter: str, header: bool | None, skip_lines: int) -> Layout:
+    rows = sample_rows(text, delimiter, skip_lines)
     if not rows:
         raise ValueError("there are no rows of data")
-    width = _usual_width(rows)
-    numeric = _numeric_places(rows, width)
+    _refuse_paired_lines(sample_rows(text, " ", skip_lines))
+    layout = _shape(delimiter, later_rows(even_run(rows)))
 
-    # Above the data there may be titles, which are short, and a header, which is not.
-    n_above = next((i for i, (_, row) in enumerate(rows) if _is_data(row, numeric)), None)
-    if n_above is None:  # no numbers to go by
-        n_above = 1 + next(i for i, (_, row) in enumerate(rows) if _filled(row) >= width)
-    above = rows[:n_above]
-    if delimiter == " " and above:
-        above[-1] = _aligned_header(text, above[-1], width)
-    candidates = [(line, row) for line, row in above if _could_be_header(row, width)]
+    def is_data(row: list[str]) -> bool:
+        return layout.is_sound(row) and (not layout.numeric or layout.count_numbers(row) > 0)
 
-    if header is False:
-        first = candidates[0] if candidates else rows[min(n_above, len(rows) - 1)]
-        return Layout(delimiter, [""] * _widest(rows[n_above:], width), False, first[0])
-    if not candidates and header is None:
-        _refuse_doubtful_start(rows, n_above, numeric, width)
-        return Layout(delimiter, [""] * _widest(rows[n_above:], width), False, rows[n_above][0])
+    start = next((place for place, (_, row) in enumerate(rows) if is_data(row)), 0)
+    above = [(line, _as_names(text, line, row, layout)) for line, row in rows[:start]]
+    place = _header_place(above, layout)
+    declared = re.findall(r"(?im)^@attribute\s+('.*?'|\S+)", text)
+    if declared and header is not False:  # an ARFF file names a column on each line
+        names = [name.strip("'") for name in declared]
+        return attrs.evolve(layout, names=names, has_header=True, first_line=rows[start][0])
+    if header is False or (place is None and header is None and layout.numeric):
+        if header is None:
+            _refuse_doubtful_start(rows, start, layout)
+        return attrs.evolve(layout, first_line=rows[start if place is None else place][0])
 
-    line, names = _pick_header(candidates) if candidates else rows[min(n_above, len(rows) - 1)]
-    if delimiter == " " and names[0] == "#":
-        names = names[1:]
-    names = [" ".join(name.split()) for name in names[: max(_filled(names), width)]]
-    end = line + sum(cell.count("\n") for cell in dict(rows)[line])
-    return Layout(delimiter, [names[0].removeprefix("# "), *names[1:]], True, end + 1)
-
-
-def _find_delimiter(text: str, decimal: str | None, skip_lines: int) -> str:
-    """The one that splits the rows evenly and, among those, leaves the most numbers."""
-    scores = {_NO_DELIMITER: (False, 0.0)}
-    for delimiter in "\t;,| ":
-        rows: list[Row] = []
-        with suppress(ValueError):  # if this delimiter wins, the fault is reported later
-            rows.extend(_sample(text, delimiter, skip_lines))
-        body = [row for _, row in rows[len(rows) // 2 :]]
-        cells = [cell for row in body for cell in row if not is_missing(cell)]
-        if not cells or 2 * sum(len(row) > 1 for row in body) <= len(body):
-            continue
-        is_even = Counter(map(len, body)).most_common(1)[0][1] >= 0.9 * len(body)
-        share = sum(map(looks_like_number, cells)) / len(cells)
-        # 1,5;2,5;a splits evenly at its commas too, but that leaves cells with ; in them.
-        if delimiter in "\t;" and is_even and all(len(row) > 1 for row in body):
-            share += 1
-        if delimiter != " " or share > 0:
-            scores[delimiter] = (is_even, share + 1e-9)
-    best = max(scores, key=scores.__getitem__)
-    return _commas_or_decimals(text, decimal, skip_lines) if best == "," else best
-
-
-def _commas_or_decimals(text: str, decimal: str | None, skip_lines: int) -> str:
-    """Lines like 1,5 are two columns, or one with decimal commas."""
-    lines = {line: ",".join(row).strip() for line, row in _sample(text, ",", skip_lines)}
-    first, *rest = lines.values()
-    if not all(is_missing(cell) or re.fullmatch(r"[-+]?\d+(,\d+)?", cell) for cell in rest):
-        return ","
-    if decimal == "," and ("," not in first or looks_like_number(first)):
-        return _NO_DELIMITER
-    if decimal is None and "," not in first:
-        line = next(line for line in lines if "," in lines[line])
-        raise ValueError(
-            f"line {line}: {lines[line]!r} could be one number or two: "
-            'set the decimal option to "," for one, or the delimiter option to "," for two'
+    place = start if place is None else place
+    line, names = (above + rows[start:])[place]
+    units = above[place + 1 :]
+    layout.first_line = line + 1 + "".join(names).count("\n")
+    if units and len(units) <= _MOST_UNIT_ROWS and all(layout.is_prose(row) for _, row in units):
+        layout.first_line = units[-1][0] + 1
+        warn(
+            f"took line {line} for the names, and what follows up to line {units[-1][0]} for units"
         )
-    return ","
+    elif header is None and layout.count_numbers(names):
+        raise _names_or_data(line)
+    layout.names = [" ".join(name.split()) for name in names[: max(_filled(names), layout.width)]]
+    layout.has_header = True
+    return layout
 
 
-def _sample(text: str, delimiter: str, skip_lines: int) -> Iterator[Row]:
-    rows = split_rows(text, delimiter, skip_lines)
-    return islice((row for row in rows if "".join(row[1]).strip()), _SAMPLE_ROWS)
+def _shape(delimiter: str, body: list[list[str]]) -> Layout:
+    if len(body[0]) > MAX_COLUMNS:
+        raise ValueError(
+            f"it has {len(body[0]):,} columns, and the limit is {MAX_COLUMNS:,}: "
+            "if each example is a column, transpose it"
+        )
+    columns = [
+        [cell for cell in cells if not is_missing(cell)] for cells in zip(*body, strict=True)
+    ]
+    numeric = [
+        place
+        for place, cells in enumerate(columns)
+        if cells and 2 * sum(map(looks_like_number, cells)) >= len(cells)
+    ]
+    width = max(mode(map(_filled, body)), numeric[-1] + 1 if numeric else 0)
+    return Layout(delimiter, width, numeric, [""] * len(body[0]))
 
 
 def _filled(row: list[str]) -> int:
@@ -128,70 +114,62 @@ def _filled(row: list[str]) -> int:
     return max((place + 1 for place, cell in enumerate(row) if cell.strip()), default=1)
 
 
-def _usual_width(rows: list[Row]) -> int:
-    return Counter(_filled(row) for _, row in rows[len(rows) // 2 :]).most_common(1)[0][0]
+def _as_names(text: str, line: int, row: list[str], layout: Layout) -> list[str]:
+    """A row above the data as it would be meant, if it is the header."""
+    if layout.delimiter == " " and len(row) > layout.width:
+        if len(row) == layout.width + 1 and (row[0] in "#%" or row[0].endswith(":")):
+            return row[1:]
+        # Names with a space in them can be told apart where wider gaps part the columns.
+        written = next(islice(io.StringIO(text, newline=None), line - 1, None))
+        by_gaps = re.split(r"\s{2,}|\t", written.strip())
+        return by_gaps if len(by_gaps) == layout.width else row
+    # R gives no name to its row names, and quotes all the others.
+    if line == 1 and len(row) == layout.width - 1 and re.match(r'"[^\n]*"\s+"', text):
+        return ["", *row]
+    return [row[0].removeprefix("# "), *row[1:]]
 
 
-def _widest(rows: list[Row], width: int) -> int:
-    """With no header to go by, empty last columns count as long as every row has them."""
-    return max(width, min((len(row) for _, row in rows), default=0))
+def _header_place(above: list[Row], layout: Layout) -> int | None:
+    """The first of the last unbroken run: a gap follows a title, but not a header with units."""
+    full = [place for place, (_, row) in enumerate(above) if layout.could_be_header(row)]
+    fitting = [place for place in full if _filled(above[place][1]) <= len(layout.names)]
+    if not (places := fitting or (full if layout.delimiter != " " else [])):
+        return None
+    place = places[-1]
+    while place - 1 in places and above[place - 1][0] == above[place][0] - 1:
+        place -= 1
+    return place
 
 
-def _numeric_places(rows: list[Row], width: int) -> list[int]:
-    body = [row for _, row in rows[len(rows) // 2 :] if len(row) >= width]
-    columns = [[row[place] for row in body if not is_missing(row[place])] for place in range(width)]
-    return [
-        place
-        for place, cells in enumerate(columns)
-        if cells and 2 * sum(map(looks_like_number, cells)) >= len(cells)
-    ]
-
-
-def _is_data(row: list[str], numeric: list[int]) -> bool:
-    """A number where numbers belong. A title such as "Results, 2024" is too short to count."""
-    reaches = bool(numeric) and len(row) > numeric[-1]
-    return reaches and any(looks_like_number(row[place]) for place in numeric)
-
-
-def _could_be_header(row: list[str], width: int) -> bool:
-    names = [cell for cell in row if not is_missing(cell)]
-    return bool(names) and (
-        _filled(row) >= width or (len(row) >= width > 2 and len(names) >= width - 1)
+def _names_or_data(line: int) -> ValueError:
+    return ValueError(
+        f"line {line} could be names or data: set the header option to say whether it is names"
     )
 
 
-def _pick_header(candidates: list[Row]) -> Row:
-    """The first of the last unbroken run: a gap follows a title, but not a header with units."""
-    place = len(candidates) - 1
-    while place > 0 and candidates[place - 1][0] == candidates[place][0] - 1:
-        place -= 1
-    return candidates[place]
-
-
-def _aligned_header(text: str, header: Row, width: int) -> Row:
-    """Names with a space in them can be told apart where wider gaps part the columns."""
-    line, names = header
-    written = next(islice(io.StringIO(text, newline=None), line - 1, None))
-    by_gaps = re.split(r"\s{2,}|\t", written.strip())
-    return (line, by_gaps) if len(names) > width == len(by_gaps) else header
-
-
-def _refuse_doubtful_start(rows: list[Row], n_above: int, numeric: list[int], width: int) -> None:
+def _refuse_doubtful_start(rows: list[Row], start: int, layout: Layout) -> None:
     """No header was found. Make sure that the first row is not one, and that no data is skipped."""
-    line, first = rows[n_above]
-    has_words = any(not (looks_like_number(first[p]) or is_missing(first[p])) for p in numeric)
-    counts_up = width > 2 and [c.strip() for c in first if c] == list(map(str, range(width)))
-    if has_words or (counts_up and any("." in cell for cell in rows[-1][1])):
-        raise ValueError(
-            f"line {line} could be names or data: set the header option to say whether it is names"
-        )
-    for line, row in rows[:n_above]:
-        if (
-            all(map(is_missing, row))
-            or _filled(row) > max(1, width // 2)
-            or looks_like_number(row[0])
-        ):
+    line, first = rows[start]
+    counts_up = [cell.strip() for cell in first if cell] == list(map(str, range(layout.width)))
+    if layout.width > 2 and counts_up and any("." in cell for cell in rows[-1][1]):
+        raise _names_or_data(line)
+    for line, row in rows[:start][-1:]:
+        is_wide = layout.delimiter != " " and _filled(row) > max(1, layout.width // 2)
+        if not is_comment(row) and (is_wide or not layout.is_prose(row)):
             raise ValueError(
                 f"line {line} is neither a full header nor a full row of data: "
-                "mend it, or pass over it with the skip_lines option"
+                f"mend it, or set the skip_lines option to {line}"
+            )
+
+
+def _refuse_paired_lines(rows: list[Row]) -> None:
+    """FANN's files start with the numbers of examples, inputs and outputs."""
+    first = rows[0][1] if rows else []
+    if len(first) == 3 and all(cell.isdecimal() for cell in first):
+        count, *widths = map(int, first)
+        is_paired = all(len(row) == widths[place % 2] for place, (_, row) in enumerate(rows[1:]))
+        if is_paired and count and len(rows) == min(2 * count + 1, SAMPLE_ROWS):
+            raise ValueError(
+                f"line {rows[0][0]} announces {count} examples, and each example takes two lines: "
+                "remove that line, and join each pair"
             )

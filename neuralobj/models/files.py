@@ -20,25 +20,38 @@ T = TypeVar("T")
 
 
 def write_file(path: FilePath, kind: str, content: dict[str, Any]) -> None:
-    """Write beside the file and then rename, so that a crash leaves the old one whole."""
     document = {"format": f"neuralobj {kind}", "version": FORMAT_VERSION, **content}
     text = json.dumps(document, allow_nan=False, default=lambda array: array.tolist())
-    target = Path(os.path.realpath(path))
-    if not target.parent.is_dir():
-        raise FileNotFoundError(f"cannot save {path}: there is no folder {target.parent}")
-    if target.exists() and not target.is_file():
-        raise OSError(f"cannot save {path}: it exists, and is not an ordinary file")
+    write_whole(path, text.encode())
+
+
+def write_whole(path: FilePath, content: bytes) -> None:
+    """Write beside the file and then rename, so that a crash leaves the old one whole."""
+    target = require_writable(path)
     draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
-        with draft.open("x", encoding="utf-8") as file:
+        with draft.open("xb") as file:
             if target.exists():
                 shutil.copymode(target, draft)
-            file.write(text)
+            file.write(content)
             file.flush()
             os.fsync(file.fileno())
         os.replace(draft, target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def require_writable(path: FilePath) -> Path:
+    """The file that the path leads to. A rename would replace even a read-only one."""
+    target = Path(os.path.realpath(path))
+    if not target.parent.is_dir():
+        raise FileNotFoundError(f"cannot save {path}: there is no folder {target.parent}")
+    if target.exists() and not target.is_file():
+        raise OSError(f"cannot save {path}: it exists, and is not an ordinary file")
+    for place in filter(Path.exists, [target, target.parent]):
+        if not (os.access(place, os.W_OK) and place.stat().st_mode & 0o222):
+            raise PermissionError(f"cannot save {path}: {place} is read-only")
+    return target
 
 
 def read_file(path: FilePath, kind: str, build: Callable[[dict[str, Any]], T]) -> T:

@@ -17,6 +17,7 @@ from neuralobj.models.recipes import Trained, by_contest, by_trainer
 from neuralobj.models.scalers import Scalers
 from neuralobj.models.training import (
     bayesian_trainer,
+    count_weights,
     is_affordable,
     large_trainer,
     own_trainer,
@@ -27,6 +28,7 @@ from neuralobj.trainers.bayesian_regularization import BayesianRegularization
 from neuralobj.trainers.levenberg_marquardt import LevenbergMarquardt
 from neuralobj.validation import require_count, warn
 
+MAX_WEIGHTS = 250_000
 _TOO_FEW_TO_JUDGE = 20  # rows
 
 
@@ -76,6 +78,11 @@ def fit(
     raw_rows, encoder = usable_rows(inputs, targets, row_weights, kind, None, in_time_order)
     if len(raw_rows) < 2:
         raise ValueError("inputs has one sample, and a fit needs at least two different rows")
+    if (n_weights := count_weights(layers, raw_rows)) > MAX_WEIGHTS:
+        raise ValueError(
+            f"each network would have {n_weights:,} weights, and fit's limit is {MAX_WEIGHTS:,}: "
+            "use fewer hidden neurons or inputs"
+        )
     scalers = Scalers.fit(raw_rows, encoder.is_indicator, loss)
     rows, random = scalers.standardise(raw_rows), np.random.default_rng(seed)
 

@@ -1,14 +1,15 @@
 """Which trainer and loss a model's networks get."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 from neuralobj.data.sample import Sample
 from neuralobj.data.targets import Targets
 from neuralobj.losses import BinaryCrossEntropy, CrossEntropy, Loss, MeanSquaredError
 from neuralobj.network import Network
-from neuralobj.runs.history import History, Stop
 from neuralobj.overrides import is_built_in
+from neuralobj.runs.history import History, Stop
 from neuralobj.runs.stand_ins import stand_in
 from neuralobj.runs.trainer import Trainer
 from neuralobj.trainers.bayesian_regularization import BayesianRegularization
@@ -17,6 +18,7 @@ from neuralobj.trainers.lbfgs import LBFGS
 # Multiplications for JᵀJ that are affordable: so many for each row, or so many in all
 _WORK_PER_ROW, _WORK = 2e6, 1e9
 import os
+
 _SETTLED = float(os.environ.get("S", 1e-3))
 
 
@@ -47,10 +49,14 @@ def large_trainer(loss: Loss, rows: Sample, epochs: int = 500) -> LBFGS:
     return LBFGS(loss=loss, weight_decay=decay, max_epochs=epochs, patience=50)
 
 
+def count_weights(hidden: Sequence[int], rows: Sample) -> int:
+    sizes = [rows.features.shape[1], *map(int, hidden), rows.targets.shape[1]]
+    return sum((below + 1) * size for below, size in pairwise(sizes))
+
+
 def is_affordable(hidden: Sequence[int], rows: Sample) -> bool:
     """Whether Bayesian regularisation takes seconds, and not minutes."""
-    sizes, height = [rows.features.shape[1], *hidden, rows.targets.shape[1]], rows.targets.size
-    n_weights = sum((below + 1) * size for below, size in zip(sizes, sizes[1:], strict=False))
+    n_weights, height = count_weights(hidden, rows), rows.targets.size
     return height * n_weights * min(n_weights, height) <= max(_WORK_PER_ROW * len(rows), _WORK)
 
 

@@ -8,6 +8,7 @@ from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
+from neuralobj.data.categories import MAX_CATEGORIES
 from neuralobj.metrics import as_pair, r_squared, rmse
 from neuralobj.models.model import Model
 from neuralobj.network import Network
@@ -129,6 +130,11 @@ def plot_confusion(predictions: ArrayLike, targets: ArrayLike, ax: Axes | None =
     predicted, actual = np.ravel(predictions), np.ravel(targets)
     require_same_length(predicted, actual, "targets")
     labels, codes = np.unique(np.concatenate([actual, predicted]), return_inverse=True)
+    if len(labels) > MAX_CATEGORIES:
+        raise ValueError(
+            f"there are {len(labels)} different labels, and the limit is {MAX_CATEGORIES}: "
+            "for amounts, use plot_predicted_against_actual"
+        )
     counts = np.zeros((len(labels), len(labels)), dtype=int)
     np.add.at(counts, tuple(codes.reshape(2, -1)), 1)
 

@@ -17,7 +17,7 @@ class StopReason(enum.Enum):
     MAX_EPOCHS = "it reached the epoch limit"
     MAX_SECONDS = "it reached the time limit"
     MAX_DAMPING = "no step lowered the loss, even at the damping limit"
-    SINGULAR = "JᵀJ is singular, so Gauss-Newton has no step; a damping above 0 would have one"
+    SINGULAR = "J'J is singular, so Gauss-Newton has no step; a damping above 0 would have one"
     OVERSHOT = "the Gauss-Newton step did not lower the loss; a damping above 0 would shorten it"
     NO_DESCENT = (
         "no step along the gradient lowered the loss: it has a kink here, or a derivative is "

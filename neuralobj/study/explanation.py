@@ -120,7 +120,7 @@ def _explain_lm(
         judge = trainer.judge(system)
         old, new = judge.value(), judge.value(before + judge.mask(delta))
         verdict = "lower, so accepted" if new < old else "not lower, so rejected"
-        page.say(f"  μ = {damping:g}: objective {page.listed([old, new], ' -> ')}, {verdict}")
+        page.say(f"  mu = {damping:g}: objective {page.listed([old, new], ' -> ')}, {verdict}")
 
     listen(trainer, "build_jacobian", after_rows)
     listen(trainer, "solve", after_solve)
@@ -153,13 +153,13 @@ def _show_system(page: "_Page", system: Equations, jacobian_rows: list[Array]) -
             f"In place of I, each weight has 1 / start²: {page.listed(system.damping_shares)}."
         )
     if isinstance(system, WideSystem):
-        page.say("\nJ has fewer rows than columns, so JᵀJ is never formed. The delta that solves")
-        page.say("(JᵀJ + μI) delta = −Jᵀe comes from a rows × rows system. Try the step:")
+        page.say("\nJ has fewer rows than columns, so J'J is never formed. The delta that solves")
+        page.say("(J'J + mu I) delta = -J'e comes from a rows × rows system. Try the step:")
         return
     decay = ", with the weight decay" * (system.objective.decay is not None)
-    page.say(f"\nEach row is added to JᵀJ and Jᵀe{decay}:")
-    page.table([*page.names, "Jᵀe"], page.names, np.column_stack([system.jtj, system.jte]))
-    page.say("\nSolve (JᵀJ + μI) delta = −Jᵀe, and try the step:")
+    page.say(f"\nEach row is added to J'J and J'e{decay}:")
+    page.table([*page.names, "J'e"], page.names, np.column_stack([system.jtj, system.jte]))
+    page.say("\nSolve (J'J + mu I) delta = -J'e, and try the step:")
 
 
 def _say_scaling(page: "_Page", objective: Objective) -> None:
@@ -188,7 +188,10 @@ class _Page:
         self.has_neurons = any(layer.n_neurons for layer in network.layers)
         self.gradient = self.jacobian = f"sensibility × {'input' if is_plain else 'weight slope'}"
         if not self.has_neurons:
-            self.jacobian, self.gradient = "∂output/∂weight", "∂loss/∂output × ∂output/∂weight"
+            self.jacobian, self.gradient = (
+                "d output / d weight",
+                "d loss / d output × d output / d weight",
+            )
 
     def say(self, text: str) -> None:
         self.lines.append(text)

@@ -122,7 +122,7 @@ def _derivatives(trial: _Trial) -> Iterator[str]:
         yield f"backpropagate: {reports['gradient']} Is a sign, a slope f'(n) or a layer missing?"
     elif not reports.get("jacobian", True):
         yield (
-            f"build_jacobian: {reports['jacobian']} J is +∂output/∂weight, with row "
+            f"build_jacobian: {reports['jacobian']} J is +d output / d weight, with row "
             "`row * n_outputs + output`, and each neuron's bias in the last of its columns."
         )
 
@@ -139,11 +139,11 @@ def _steps(trial: _Trial) -> Iterator[str]:
 
     hook, hint = "train", ""
     if isinstance(trainer, LevenbergMarquardt):
-        hook, hint = "solve", "The right side is −system.gradient, and the damping is added."
+        hook, hint = "solve", "The right side is -system.gradient, and the damping is added."
         listen(trainer, hook, lambda delta, system, _: note(delta, system.gradient))
         listen(trainer, hook, lambda *_: moved.append(np.any(network.weights != start)))
     elif isinstance(trainer, GradientDescent):
-        hook, hint = "direction", "Downhill is −gradient; the trainer only learns by falling back."
+        hook, hint = "direction", "Downhill is -gradient; the trainer only learns by falling back."
         listen(trainer, hook, lambda direction, _: note(direction, trainer.objective.gradient()))
     elif isinstance(trainer, Backpropagation):
         hook, hint = "step", "It is added to the weights, so it needs its own minus sign."
