@@ -32,6 +32,7 @@ def path(tmp_path):
         + "".join(f"@attribute {name} numeric\n" for name in "aby")
         + f"@data\n{body()}%\n%\n",
         '"a" "b" "y"\n' + body('"{n}" {} {} {}'),
+        "Inputs,,Result\na,b,y\n" + body(),
         ",a,b,y\n" + body("{n},{},{},{}"),
         '"","a","b","y"\n' + body('"car {n}",{},{},{}'),
         "a, b, y\n" + body("${}, {}%, {} €"),

@@ -135,10 +135,11 @@ def _header_place(above: list[Row], layout: Layout) -> int | None:
     fitting = [place for place in full if _filled(above[place][1]) <= len(layout.names)]
     if not (places := fitting or (full if layout.delimiter != " " else [])):
         return None
-    place = places[-1]
-    while place - 1 in places and above[place - 1][0] == above[place][0] - 1:
-        place -= 1
-    return place
+    run = [places[-1]]
+    while run[0] - 1 in places and above[run[0] - 1][0] == above[run[0]][0] - 1:
+        run.insert(0, run[0] - 1)
+    # Headings for groups of columns may stand over the names, but they leave cells empty.
+    return min(run, key=lambda place: above[place][1][1 : layout.width].count(""))
 
 
 def _names_or_data(line: int) -> ValueError:

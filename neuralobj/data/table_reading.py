@@ -1,7 +1,7 @@
 """Read a table as people really save one. Where a file can be read two ways, say so and stop."""
 
 import os
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +12,12 @@ from neuralobj.data.dates import is_date
 from neuralobj.data.table_cells import parse_columns, without_codes
 from neuralobj.data.table_files import file_text, is_workbook, sheet_text
 from neuralobj.data.table_layout import Layout, find_layout, is_comment
-from neuralobj.data.table_rows import find_delimiter, split_rows
+from neuralobj.data.table_rows import Row, find_delimiter, split_rows
 from neuralobj.data.tables import Table
 from neuralobj.validation import warn
 
 _SUMMARIES = ("total", "totals", "grand total", "sum")
+_LONGEST_FOOTER = 200  # lines
 _SAMPLE = 2_000_000  # characters that the layout is judged on
 
 
@@ -126,7 +127,7 @@ def read_cells(
 
 def _is_index(column: list[str]) -> bool:
     """Row numbers or row names, but not dates or measurements."""
-    if all(cell.strip().isdecimal() for cell in column):
+    if all(cell.strip().removesuffix(".0").isdecimal() for cell in column):
         return True
     is_text = any(character.isalpha() for character in column[0])
     return is_text and len(set(column)) == len(column) and not is_date(column)
@@ -135,9 +136,7 @@ def _is_index(column: list[str]) -> bool:
 def _rows(text: str, layout: Layout, keep_gaps: bool) -> tuple[list[str], list[int]]:
     """All the cells, row after row, and each row's line in the file."""
     width = len(layout.names)
-    rows = list(split_rows(text, layout.delimiter, layout.first_line - 1))
-    while rows and (not "".join(rows[-1][1]).strip() or _is_footer(*rows[-1], layout)):
-        rows.pop()
+    rows = _without_footer(split_rows(text, layout.delimiter, layout.first_line - 1), layout)
     cells: list[str] = []
     lines: list[int] = []
     for line, row in rows:
@@ -160,11 +159,24 @@ def _rows(text: str, layout: Layout, keep_gaps: bool) -> tuple[list[str], list[i
     return cells, lines
 
 
-def _is_footer(line: int, row: list[str], layout: Layout) -> bool:
-    """A row as wide as the table, with words for numbers, is left to be reported as a fault."""
-    if is_comment(row) and not layout.is_sound(row):
-        return True
-    is_full = len(row) == len(layout.names) and layout.could_be_header(row)
-    if is_footer := layout.is_prose(row) and not (is_full and layout.delimiter != " "):
-        warn(f"passed over line {line}, below the table: {layout.delimiter.join(row)[:40]!r}")
-    return is_footer
+def _without_footer(every: Iterable[Row], layout: Layout) -> Iterator[Row]:
+    """A row as wide as the table, with words for numbers, stays to be reported as a fault."""
+    rows, notes = [], []
+    for latest in every:  # only the last few hundred are held back, which saves time and memory
+        rows.append(latest)
+        if len(rows) > 2 * _LONGEST_FOOTER and any(latest[1]):
+            yield from rows[:-_LONGEST_FOOTER]
+            del rows[:-_LONGEST_FOOTER]
+    while rows:
+        line, row = rows[-1]
+        if "".join(row).strip() and not (is_comment(row) and not layout.is_sound(row)):
+            is_full = len(row) == len(layout.names) and layout.could_be_header(row)
+            if not layout.is_prose(row) or (is_full and layout.delimiter != " "):
+                break
+            notes.append(line)
+        rows.pop()
+    if len(notes) > len(rows):
+        raise ValueError(f"from line {notes[-1]} on, most of the file is no part of its table")
+    if notes:
+        warn(f"passed over line {notes[-1]}, below the table" + ", and the rest" * (len(notes) > 1))
+    yield from rows

@@ -73,8 +73,9 @@ def find_delimiter(text: str, decimal: str | None, skip_lines: int) -> str:
         # 1,5;2,5;a splits evenly at its commas too, but that leaves cells with ; in them.
         is_sure = delimiter in "\t;" and not any(map(holds_several_numbers, cells))
         count = sum(len(row) == len(run[0]) for _, row in rows)
-        # Any text has spaces, so they must find numbers, and split as many rows as any other.
-        if delimiter != " " or (share > 0 and count >= max(found.values())[0]):
+        # Any text has spaces, so they must find numbers, and split as many rows as their rivals.
+        rivals = [found[other][0] for other in found if other in "".join(run[-1])]
+        if delimiter != " " or (share > 0 and count >= max(rivals, default=0)):
             found[delimiter] = count, share + is_sure
     most = max(count for count, _ in found.values())
     best = max(found, key=lambda one: (found[one][0] >= most / 2, found[one][::-1]))
