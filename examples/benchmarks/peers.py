@@ -8,6 +8,7 @@ import importlib.util
 import warnings
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 from tasks import Task
@@ -17,10 +18,9 @@ from neuralobj import LevenbergMarquardt, Network
 Report = Callable[[float], None]
 
 
-def ours(task: Task, seed: int, report: Report, start: Network | None) -> None:
-    network = Network([task.inputs.shape[1], task.hidden, 1], seed=seed)
-    history = LevenbergMarquardt(goal=task.goal).train(network, task.inputs, task.targets)
-    report(history.loss[-1])
+def ours(task: Task, seed: int, report: Report, start: Network | None, kind=LevenbergMarquardt):
+    network = Network(task.sizes, seed=seed)
+    report(kind(goal=task.goal).train(network, task.inputs, task.targets).loss[-1])
 
 
 def scikit_learn(task: Task, seed: int, report: Report, start: Network | None, **settings) -> None:
@@ -39,16 +39,16 @@ def scikit_learn(task: Task, seed: int, report: Report, start: Network | None, *
         def _init_coef(self, fan_in, fan_out, dtype):
             if start is None:
                 return super()._init_coef(fan_in, fan_out, dtype)
-            weights = start.layers[-1 if fan_out == 1 else 0].weights
+            weights = start.layers[len(self.coefs_)].weights
             return weights[:, :-1].T.copy(), weights[:, -1].copy()
 
     endless = {"tol": 0, "max_iter": 10**6, "max_fun": 10**6, "n_iter_no_change": 10**6}
     model = Reporting(
-        hidden_layer_sizes=(task.hidden,), activation="tanh", alpha=0, random_state=seed
+        hidden_layer_sizes=task.sizes[1:-1], activation="tanh", alpha=0, random_state=seed
     )
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        model.set_params(**endless, **settings).fit(task.inputs, task.targets)
+        model.set_params(**endless, **settings).fit(task.inputs, task.targets.squeeze())
 
 
 def scipy_least_squares(
@@ -56,31 +56,38 @@ def scipy_least_squares(
 ) -> None:
     from scipy.optimize import least_squares
 
-    n_rows, n_inputs = task.inputs.shape
+    (n_rows, n_outputs), size = task.targets.shape, task.targets.size
     # SciPy has no networks, so it gets scikit-learn's kind of start.
-    start = start or Network([n_inputs, task.hidden, 1], initializer="glorot", seed=seed)
-    inputs = np.vstack([task.inputs.T, np.ones(n_rows)])
-    split = task.hidden * (n_inputs + 1)
+    start = start or Network(task.sizes, initializer="glorot", seed=seed)
+    signals = [np.ones((width + 1, n_rows)) for width in task.sizes[:-1]]  # into each layer
+    signals[0][:-1] = task.inputs.T
     # MINPACK refuses fewer rows than weights; rows of zeros change nothing.
-    height = max(n_rows, start.n_weights) if method == "lm" else n_rows
+    height = max(size, start.n_weights) if method == "lm" else size
     last = {}
 
+    def matrices(weights):
+        return [weights[layer.columns].reshape(layer.weights.shape) for layer in start.layers]
+
     def errors(weights):
-        last["at"] = weights.copy()
-        last["hidden"] = np.tanh(weights[:split].reshape(task.hidden, -1) @ inputs)
+        last["at"], (*hidden, output) = weights.copy(), matrices(weights)
+        for depth, matrix in enumerate(hidden):
+            np.tanh(matrix @ signals[depth], out=signals[depth + 1][:-1])
         result = np.zeros(height)
-        result[:n_rows] = weights[split:-1] @ last["hidden"] + weights[-1] - task.targets
-        report(result @ result / n_rows)
+        result[:size] = (output @ signals[-1] - task.targets.T).ravel()
+        report(result @ result / size)
         return result
 
     def jacobian(weights):
         if not np.array_equal(weights, last["at"]):
             errors(weights)
-        hidden = last["hidden"]
-        slopes = weights[split:-1, None] * (1 - hidden**2)
         result = np.zeros((len(weights), height))
-        result[:split, :n_rows] = (slopes[:, None] * inputs).reshape(split, n_rows)
-        result[split:-1, :n_rows], result[-1, :n_rows] = hidden, 1
+        layers = list(zip(start.layers, matrices(weights), signals, strict=True))[::-1]
+        for output, slopes in enumerate(np.eye(n_outputs)[..., None]):
+            rows = slice(output * n_rows, (output + 1) * n_rows)
+            for layer, matrix, signal in layers:
+                result[layer.columns, rows] = (slopes[:, None] * signal).reshape(-1, n_rows)
+                if signal is not signals[0]:
+                    slopes = (matrix[:, :-1].T @ slopes) * (1 - signal[:-1] ** 2)
         return result.T
 
     tolerances = {"ftol": 1e-15, "xtol": 1e-15, "gtol": 1e-15}
@@ -92,15 +99,15 @@ def torch_lm(task: Task, seed: int, report: Report, start: Network | None, solve
     import torch_levenberg_marquardt as tlm
 
     torch.manual_seed(seed)
-    layers = [torch.nn.Linear(task.inputs.shape[1], task.hidden), torch.nn.Linear(task.hidden, 1)]
+    layers = [torch.nn.Linear(*pair) for pair in pairwise(task.sizes)]
     if start is not None:
         for theirs, layer in zip(layers, start.layers, strict=True):
             theirs.weight.data = torch.tensor(layer.weights[:, :-1], dtype=torch.float32)
             theirs.bias.data = torch.tensor(layer.weights[:, -1], dtype=torch.float32)
-    model = torch.nn.Sequential(layers[0], torch.nn.Tanh(), layers[1])
+    model = torch.nn.Sequential(*[part for one in layers for part in (one, torch.nn.Tanh())][:-1])
     module = tlm.training.LevenbergMarquardtModule(model, solve_method=solver)
     inputs = torch.tensor(task.inputs, dtype=torch.float32)
-    targets = torch.tensor(task.targets[:, None], dtype=torch.float32)
+    targets = torch.tensor(task.targets, dtype=torch.float32)
     gave_up = False
     while not gave_up:
         _, loss, gave_up, _ = module.training_step(inputs, targets)
