@@ -80,6 +80,7 @@ from neuralobj.trainers.momentum import Momentum
 from neuralobj.trainers.newton import Newton
 from neuralobj.trainers.quasi_newton import QuasiNewton
 from neuralobj.trainers.rprop import Rprop
+from neuralobj.trainers.sampled_levenberg_marquardt import SampledLevenbergMarquardt
 from neuralobj.trainers.scaled_conjugate_gradient import ScaledConjugateGradient
 
 __all__ = [
@@ -127,6 +128,7 @@ __all__ = [
     "ReLU",
     "Rprop",
     "Run",
+    "SampledLevenbergMarquardt",
     "ScaledConjugateGradient",
     "Softmax",
     "Softplus",

@@ -64,6 +64,7 @@ def moments(blocks: Iterable[tuple[Array, Array | None]]) -> tuple[Array, Array]
     mean: Any = 0.0
     squares: Any = 0.0
     for rows, weights in blocks:
+        rows = np.asfortranarray(rows)  # numpy runs down a column far faster in this order
         if first is None:
             # Measured in units of a large value, so that squares neither overflow nor vanish.
             size = np.abs(rows).max(axis=0)

@@ -12,7 +12,7 @@ from neuralobj.plots import PALETTE
 
 
 def our_lbfgs(task: Task, seed: int, report, start) -> None:
-    network = Network([task.inputs.shape[1], task.hidden, 1], seed=seed)
+    network = Network(task.sizes, seed=seed)
     trainer = LBFGS(goal=task.goal, max_epochs=10**6, max_seconds=5, progress=False)
     report(trainer.train(network, task.inputs, task.targets).loss[-1])
 
@@ -20,7 +20,7 @@ def our_lbfgs(task: Task, seed: int, report, start) -> None:
 def friedman_task(hidden: int) -> Task:
     data = friedman(3000)
     goal = 1.05 * data.noise_floor / data.targets.var()
-    return standardised("Friedman", data.inputs, data.targets, hidden, goal)
+    return standardised("Friedman", data.inputs, data.targets, (hidden,), goal)
 
 
 contestants = {
@@ -34,7 +34,7 @@ sweeps = {
 }
 figure, axes = plt.subplots(1, 2, figsize=(10, 4), layout="constrained", sharey=True)
 for ax, (title, tasks) in zip(axes, sweeps.items(), strict=True):
-    sizes = [task.hidden * (task.inputs.shape[1] + 2) + 1 for task in tasks]
+    sizes = [Network(task.sizes).n_weights for task in tasks]
     medians = {name: [] for name in contestants}
     for task in tasks:
         times = [

@@ -4,8 +4,8 @@ Each candidate is a different guess about the data. Bayesian regularisation guar
 overfitting, but cannot choose among them: it calls any pattern noise until it has learnt it.
 """
 
-import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import cycle
 from typing import Any
 
 import attrs
@@ -15,52 +15,76 @@ from numpy.typing import NDArray
 from neuralobj.data.sample import Sample
 from neuralobj.losses import Loss
 from neuralobj.models.members import Member
-from neuralobj.models.training import bayesian_trainer
+from neuralobj.models.training import affordable_inputs, bayesian_trainer, large_trainer
+from neuralobj.runs.progress import Progress
+from neuralobj.runs.trainer import Trainer
 from neuralobj.trainers.least_squares.groups import SWITCHED_OFF, input_factors
 
-P = eval(os.environ.get("P", "{}"))
-HEAT_EPOCHS = P.get("heat", 25)  # for each candidate
-WINNER_EPOCHS = P.get("win", 35)  # more for the winner, before it is scored
-FINAL_EPOCHS = P.get("fin", 25)  # and then on all the rows
-_STEEPNESS = P.get("steep", 3)
+# Chosen on half of the small data sets in docs/benchmarks.md
+_HEAT_EPOCHS = 25  # for each candidate
+_WINNER_EPOCHS = 20  # more for the winner, before it is scored
+_FINAL_EPOCHS = 45  # and then on all the rows
+_STEEPNESS = 3
+
+Mask = NDArray[np.bool_]
 
 
 @attrs.frozen
 class Contest:
+    rows: Sample  # all of them
     hidden: Sequence[int]
     activation: Any  # None leaves it to each candidate
     loss: Loss
     random: np.random.Generator
+    progress: Progress
+    # Networks that differ make different mistakes, which the mean cancels.
+    turns: Iterator[str] = attrs.Factory(lambda: cycle(["swish", "tanh"]))
 
     def winner(self, known: Sample, held: Sample) -> Member:
-        candidates = [self.smooth(known), self.sharp(known)]
-        sees = self.useful_inputs(known)
-        if not sees.all():
-            candidates.append(self.smooth(known, sees))
-        for candidate in candidates:
-            candidate.train(known, HEAT_EPOCHS)
+        candidates, sees = [], np.ones(known.features.shape[1], dtype=bool)
+        if (most := affordable_inputs(self.hidden, self.rows)) < sees.size:
+            # One candidate does without JᵀJ. The others get the inputs that it leant on most.
+            large, movement = self.large(known, held)
+            candidates, sees = [large], np.argsort(np.argsort(-movement)) < most
+        if sees.any():
+            candidates += [self.smooth(known, sees, next(self.turns)), self.sharp(known, sees)]
+            if not np.array_equal(useful := self.useful_inputs(known, sees), sees):
+                candidates.append(self.smooth(known, useful))
         winner = min(candidates, key=lambda candidate: self.error(candidate, held))
-        return winner.train(known, WINNER_EPOCHS)
+        return winner.train(known, _WINNER_EPOCHS) if winner.decay else winner
 
-    def smooth(self, rows: Sample, sees: NDArray[np.bool_] | None = None) -> Member:
+    def finished(self, winner: Member, rows: Sample) -> Member:
+        """One that was stopped early has no decay to guard it on other rows, and stays as it is."""
+        self.progress.advance()
+        return winner.train(rows, _FINAL_EPOCHS) if winner.decay else winner
+
+    def smooth(
+        self, rows: Sample, sees: Mask, activation: str = "swish", **settings: Any
+    ) -> Member:
         """Swish is nearly a line far out and a parabola close in, as most data are."""
-        trainer = bayesian_trainer(self.loss, rows)
-        return Member.new(rows, self.hidden, self.activation or "swish", trainer, self.random, sees)
+        trainer = bayesian_trainer(self.loss, rows, **settings)
+        return self._new(rows, activation, trainer, sees).train(rows, _HEAT_EPOCHS)
 
-    def sharp(self, rows: Sample) -> Member:
+    def sharp(self, rows: Sample, sees: Mask) -> Member:
         """Steep tanh neurons can follow steps and many waves from the first epoch."""
-        trainer = bayesian_trainer(self.loss, rows, first_decay=P.get("fd", 0.01))
-        member = Member.new(rows, self.hidden, self.activation or "tanh", trainer, self.random)
+        member = self._new(rows, "tanh", bayesian_trainer(self.loss, rows), sees)
         member.network.layers[0].weights *= _STEEPNESS
-        return member
+        return member.train(rows, _HEAT_EPOCHS)
 
-    def useful_inputs(self, rows: Sample) -> NDArray[np.bool_]:
+    def useful_inputs(self, rows: Sample, sees: Mask) -> Mask:
         """Those that a network with a decay for each input does not switch off."""
-        if rows.features.shape[1] == 1:
-            return np.array([True])
-        trainer = bayesian_trainer(self.loss, rows, first_decay=0.001, decay_per_input=True)
-        scout = Member.new(rows, self.hidden, self.activation or "swish", trainer, self.random)
-        return input_factors(scout.train(rows, P.get("scout", HEAT_EPOCHS)).network) < SWITCHED_OFF
+        useful = sees.copy()
+        if sees.sum() > 1:
+            scout = self.smooth(rows, sees, first_decay=0.001, decay_per_input=True)
+            useful[sees] = input_factors(scout.network) < SWITCHED_OFF
+        return useful
+
+    def large(self, known: Sample, held: Sample) -> tuple[Member, Any]:
+        """L-BFGS, stopped early; and how far it moved the weights on each input."""
+        member = self._new(known, "tanh", large_trainer(self.loss, known), None)
+        start = member.network.layers[0].weights.copy()
+        member.train(known, validation=(held.features, held.targets, held.weights))
+        return member, np.linalg.norm(member.network.layers[0].weights - start, axis=0)[:-1]
 
     def error(self, member: Member, rows: Sample) -> float:
         """Summed as logarithms, so that a noisy target does not drown a clean one.
@@ -71,3 +95,9 @@ class Contest:
         if self.loss.reads_net_input:
             return float(rows.mean((outputs - rows.targets) ** 2).sum())
         return float(np.log(rows.mean(self.loss.value(outputs, rows.targets)) + 1e-300).sum())
+
+    def _new(self, rows: Sample, activation: str, trainer: Trainer, sees: Mask | None) -> Member:
+        trainer.callbacks = (*trainer.callbacks, lambda *_: self.progress.advance(0))
+        return Member.new(
+            rows, self.hidden, self.activation or activation, trainer, self.random, sees
+        )

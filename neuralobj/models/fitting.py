@@ -1,6 +1,7 @@
 """`fit`: from raw data to a model, with the scaling and the guard against overfitting seen to."""
 
 from collections.abc import Sequence
+from contextlib import closing
 from itertools import cycle, islice
 from typing import Any
 
@@ -23,6 +24,8 @@ from neuralobj.models.training import (
     own_trainer,
     suitable_loss,
 )
+from neuralobj.runs.progress import Progress
+from neuralobj.runs.threads import one_thread
 from neuralobj.runs.trainer import Trainer
 from neuralobj.trainers.bayesian_regularization import BayesianRegularization
 from neuralobj.trainers.levenberg_marquardt import LevenbergMarquardt
@@ -32,6 +35,7 @@ MAX_WEIGHTS = 250_000
 _TOO_FEW_TO_JUDGE = 20  # rows
 
 
+@one_thread()
 def fit(
     inputs: Any,
     targets: Any,
@@ -78,7 +82,7 @@ def fit(
     raw_rows, encoder = usable_rows(inputs, targets, row_weights, kind, None, in_time_order)
     if len(raw_rows) < 2:
         raise ValueError("inputs has one sample, and a fit needs at least two different rows")
-    if (n_weights := count_weights(layers, raw_rows)) > MAX_WEIGHTS:
+    if (n_weights := count_weights(len(encoder.features), layers, raw_rows)) > MAX_WEIGHTS:
         raise ValueError(
             f"each network would have {n_weights:,} weights, and fit's limit is {MAX_WEIGHTS:,}: "
             "use fewer hidden neurons or inputs"
@@ -95,12 +99,13 @@ def fit(
 
     if trainer is not None:
         trained = train_with(trainer, validation_fraction)
-    elif not is_affordable(layers, rows):
-        trained = train_with(large_trainer(loss, rows), validation_fraction)
     elif validation_fraction:
-        trained = train_with(bayesian_trainer(loss, rows), validation_fraction)
+        usual = bayesian_trainer if is_affordable(layers, rows) else large_trainer
+        trained = train_with(usual(loss, rows), validation_fraction)
     else:
-        trained = by_contest(rows, Contest(layers, activation, loss, random), n_networks)
+        with closing(Progress(None, n_networks, "fit", "network")) as progress:
+            contest = Contest(rows, layers, activation, loss, random, progress)
+            trained = by_contest(contest, n_networks)
 
     least_noise = 0.0
     if trainer is None and _is_flat(trained, rows):

@@ -25,6 +25,7 @@ from neuralobj.models.uncertainty import Uncertainty
 from neuralobj.models.updating import retrained, update_trainer
 from neuralobj.network import Network
 from neuralobj.runs.history import History
+from neuralobj.runs.threads import one_thread
 from neuralobj.runs.trainer import Trainer
 from neuralobj.validation import Array, require_count
 
@@ -144,6 +145,7 @@ class Model:
             return self.targets.shaped(slopes)
         return np.hstack([-slopes, slopes]) if len(self.classes) == 2 else slopes
 
+    @one_thread()
     def update(
         self,
         inputs: Any,
@@ -173,8 +175,8 @@ class Model:
         if trainer is not None:
             trainers = [own_trainer(trainer, self.targets)] * len(self.networks)
         elif self.loss is not None:
-            sizes = self.networks[0].sizes
-            trainers = [update_trainer(self.loss, window, sizes, epochs, d) for d in self.decays]
+            pairs = zip(self.networks, self.decays, strict=True)
+            trainers = [update_trainer(self.loss, window, epochs, *pair) for pair in pairs]
         else:
             raise ValueError(
                 "this model was fitted with a loss of your own: pass a trainer with it"

@@ -9,7 +9,7 @@ import attrs
 import numpy as np
 
 from neuralobj.data.sample import Sample
-from neuralobj.models.contest import FINAL_EPOCHS, Contest
+from neuralobj.models.contest import Contest
 from neuralobj.models.members import Member
 from neuralobj.models.scores import Test
 from neuralobj.models.trend import Trend, linear_fit
@@ -33,8 +33,9 @@ class Trained:
         return self.trend.added_to(outputs, rows.features) if self.trend else outputs
 
 
-def by_contest(rows: Sample, contest: Contest, n_networks: int) -> Trained:
+def by_contest(contest: Contest, n_networks: int) -> Trained:
     """Each network wins its place on another quarter of the rows, and then learns from them all."""
+    rows = contest.rows
     quarters = rows.splits(_HELD_OUT, contest.random)
     if rows.is_ordered and contest.loss.output_activation == "linear":
         return _for_a_series(rows, *quarters[0], contest, n_networks)
@@ -47,7 +48,7 @@ def by_contest(rows: Sample, contest: Contest, n_networks: int) -> Trained:
     ):
         winner = contest.winner(known, held)
         tests.append((held, winner.predict(held), baseline))
-        members.append(winner.train(rows, FINAL_EPOCHS))
+        members.append(contest.finished(winner, rows))
     return Trained(members, rows, tests)
 
 
@@ -64,7 +65,7 @@ def _for_a_series(
     line = linear_fit(rows, contest.loss)
     trend = Trend.along(line.network, rows, trend.share)
     for member in members:
-        member.train(trend.left_over(rows), FINAL_EPOCHS)
+        contest.finished(member, trend.left_over(rows))
     return Trained(members, rows, [test], trend, line)
 
 

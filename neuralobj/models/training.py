@@ -1,8 +1,11 @@
 """Which trainer and loss a model's networks get."""
 
+from bisect import bisect
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
+
+import attrs
 
 from neuralobj.data.sample import Sample
 from neuralobj.data.targets import Targets
@@ -14,12 +17,20 @@ from neuralobj.runs.stand_ins import stand_in
 from neuralobj.runs.trainer import Trainer
 from neuralobj.trainers.bayesian_regularization import BayesianRegularization
 from neuralobj.trainers.lbfgs import LBFGS
+from neuralobj.trainers.sampled_levenberg_marquardt import SampledLevenbergMarquardt
 
-# Multiplications for JᵀJ that are affordable: so many for each row, or so many in all
-_WORK_PER_ROW, _WORK = 2e6, 1e9
-import os
+_ROWS_PER_WEIGHT = 8
+# The multiplications that an epoch may spend on JᵀJ: so many for each row, counting at least 1000
+_WORK_PER_ROW = 7e5
+_WORK_TO_WRITE = 300  # one entry of J takes as long as this many of them
+_SETTLED = 0.003  # three epochs that move the loss by less than this share of it end a training
 
-_SETTLED = float(os.environ.get("S", 1e-3))
+
+@attrs.define(kw_only=True, slots=False, eq=False)
+class SampledBayesianRegularization(BayesianRegularization, SampledLevenbergMarquardt):
+    def added_to_diagonal(self) -> float:
+        """γ is found with no damping, and from the small entries, so it needs a wide margin."""
+        return self.decay / 20 if self.epochs_done else 0.0
 
 
 def bayesian_trainer(loss: Loss, rows: Sample, **settings: Any) -> BayesianRegularization:
@@ -31,10 +42,11 @@ def bayesian_trainer(loss: Loss, rows: Sample, **settings: Any) -> BayesianRegul
         "caution": 1 if loss.reads_net_input else 4,
         "estimate_every": 3,
         "noise_per_target": rows.targets.shape[1] > 1 and not loss.reads_net_input,
+        "rows_per_weight": _ROWS_PER_WEIGHT,
         "progress": False,
         "callbacks": _stop_if_settled,
     }
-    return BayesianRegularization(loss=loss, **{**usual, **settings})
+    return SampledBayesianRegularization(loss=loss, **{**usual, **settings})
 
 
 def _stop_if_settled(_: Network, history: History) -> None:
@@ -46,18 +58,28 @@ def _stop_if_settled(_: Network, history: History) -> None:
 def large_trainer(loss: Loss, rows: Sample, epochs: int = 500) -> LBFGS:
     """For networks whose JᵀJ is not affordable."""
     decay = 0.1 / (rows.weights.sum() * rows.targets.shape[1])
-    return LBFGS(loss=loss, weight_decay=decay, max_epochs=epochs, patience=50)
+    return LBFGS(loss=loss, weight_decay=decay, max_epochs=epochs, patience=50, progress=False)
 
 
-def count_weights(hidden: Sequence[int], rows: Sample) -> int:
-    sizes = [rows.features.shape[1], *map(int, hidden), rows.targets.shape[1]]
+def count_weights(n_inputs: int, hidden: Sequence[int], rows: Sample) -> int:
+    sizes = [n_inputs, *map(int, hidden), rows.targets.shape[1]]
     return sum((below + 1) * size for below, size in pairwise(sizes))
 
 
+def affordable_inputs(hidden: Sequence[int], rows: Sample) -> int:
+    """With how many of the inputs Bayesian regularisation takes seconds, and not minutes."""
+
+    def work(n_inputs: int) -> float:
+        n_weights = count_weights(n_inputs, hidden, rows)
+        height = min(rows.targets.size, _ROWS_PER_WEIGHT * n_weights)
+        return height * n_weights * (min(height, n_weights) + _WORK_TO_WRITE)
+
+    counts = range(1, rows.features.shape[1] + 1)
+    return bisect(counts, _WORK_PER_ROW * max(len(rows), 1000), key=work)
+
+
 def is_affordable(hidden: Sequence[int], rows: Sample) -> bool:
-    """Whether Bayesian regularisation takes seconds, and not minutes."""
-    n_weights, height = count_weights(hidden, rows), rows.targets.size
-    return height * n_weights * min(n_weights, height) <= max(_WORK_PER_ROW * len(rows), _WORK)
+    return affordable_inputs(hidden, rows) == rows.features.shape[1]
 
 
 def suitable_loss(loss: Loss, targets: Targets) -> Loss:

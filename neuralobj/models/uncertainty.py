@@ -26,7 +26,7 @@ from neuralobj.trainers.levenberg_marquardt import LevenbergMarquardt
 from neuralobj.validation import Array
 
 _DRAWS = 64  # over the whole committee
-_LARGEST_MATRIX = 2500  # with more weights than this, a sample of the rows gives wider intervals
+_WORK = 2e10  # multiplications for JᵀJ or JJᵀ; beyond that, a sample of rows gives wider intervals
 _CHARGE_FOR_A_TILT = 2  # in log likelihood: about what chance reaches once in twenty
 
 
@@ -66,9 +66,8 @@ class Uncertainty:
         n_rows = float(rows.weights.sum())
         freedom = max(n_rows - used, 1.0)
         noise = np.maximum(np.sqrt(variance * n_rows / freedom), least_noise)
-        for held, guesses, _ in (
-            trained.tests if trained.members[0].history.best_epoch is not None else []
-        ):
+        is_stopped_early = any(one.history.best_epoch is not None for one in trained.members)
+        for held, guesses, _ in trained.tests if is_stopped_early else []:
             noise = np.maximum(
                 noise, np.sqrt(held.mean(((guesses - held.targets) / _shape(tilt, guesses)) ** 2))
             )
@@ -120,8 +119,8 @@ def _posterior(
     # Without a decay, assume the prior that weights of this size would have come from.
     error = rows.mean((member.predict(rows) - rows.targets) ** 2).mean()
     decay = member.decay or float(error / (np.mean(network.weights**2) + 1e-12))
-    if network.n_weights > _LARGEST_MATRIX:
-        rows = rows.take(np.arange(len(rows)) % math.ceil(rows.targets.size / _LARGEST_MATRIX) == 0)
+    height = max(_WORK / network.n_weights**2, math.sqrt(_WORK / network.n_weights))
+    rows = rows.take(np.arange(len(rows)) % math.ceil(rows.targets.size / height) == 0)
     objective = Objective(network, member.inputs(rows), rows.targets, row_weights=rows.weights)
     objective.weigh_targets(_target_factors(member))
     objective.decay = np.full(network.n_weights, decay / objective.divisor)

@@ -13,19 +13,22 @@ from neuralobj.models.committee import Committee
 from neuralobj.models.members import Member
 from neuralobj.models.recipes import Trained
 from neuralobj.models.scalers import Scalers
-from neuralobj.models.training import bayesian_trainer, is_affordable, large_trainer
+from neuralobj.models.training import affordable_inputs, bayesian_trainer, large_trainer
 from neuralobj.models.trend import Trend, linear_fit
 from neuralobj.network import Network
 from neuralobj.runs.trainer import Trainer
 from neuralobj.validation import Array
 
+_SLACK = 0.7
 _CLEAR_SIGNAL = 4  # standard errors, which chance passes once in 16,000 tries
 
 
 def update_trainer(
-    loss: Loss, rows: Sample, sizes: tuple[int, ...], epochs: int, decay: float | None
+    loss: Loss, rows: Sample, epochs: int, network: Network, decay: float | None
 ) -> Trainer:
-    if not is_affordable(sizes[1:-1], rows):
+    n_seen = network.layers[0].weights[:, :-1].any(axis=0).sum()
+    # With some slack, so that a slightly longer window does not change the method
+    if affordable_inputs(network.sizes[1:-1], rows) < max(n_seen * _SLACK, 1):
         return large_trainer(loss, rows, epochs)
     # A window of pure noise leaves a huge decay, under which the next could teach nothing.
     first_decay = min(decay or 0.01, 1.0)

@@ -70,7 +70,10 @@ class Rows:
     @cached_property
     def _whole(self) -> Block:
         """Always the same arrays, so that a pass over them can be recognised."""
-        return self._take(slice(None) if self._kept is None else self._kept)
+        block = self._take(slice(None) if self._kept is None else self._kept)
+        inputs = np.array(block.inputs, order="F")  # as a layer keeps them
+        inputs.setflags(write=False)
+        return block._replace(inputs=inputs)
 
     def _take(self, places: slice | NDArray[Any]) -> Block:
         inputs = np.asarray(self.inputs[places], float)

@@ -30,6 +30,7 @@ from neuralobj.runs.objective import Objective
 from neuralobj.runs.progress import Progress
 from neuralobj.runs.schedules import Schedules
 from neuralobj.runs.settings import reset_state
+from neuralobj.runs.threads import threads_for
 from neuralobj.runs.trainer import Trainer
 from neuralobj.runs.units import loss_unit, scaling_undone_on_error, take_scalers
 from neuralobj.validation import Array, exactly_shaped
@@ -75,6 +76,7 @@ class Run:
 
             self.objective = trainer.objective_for(network, *self._rows)
             refuse_stray_hooks(type(trainer), vars(trainer))
+            cleanup.enter_context(threads_for(network.n_weights))
             self._slope = Slope(self.objective)
             self.history.evaluations = self.objective.evaluations
             self._finished = {0: network.weights.copy()}  # epoch -> weights that a stop may need
@@ -185,7 +187,7 @@ class Run:
         self.history.append(line, weights if self.trainer.keep_weights else None)
         if is_best and self._validation is not None:
             self._best_epoch, self._best_loss = epoch, self._validation.mean_loss()
-        self._progress.show(epoch, line["loss"], line["seconds"])
+        self._progress.advance(min(epoch, 1), line["loss"])
         self._slope.observe(weights, value, gradient)
         return self._stop_reason(epoch, line)
 

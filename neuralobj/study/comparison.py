@@ -19,6 +19,7 @@ from neuralobj.network import Network
 from neuralobj.runs.history import History, StopReason
 from neuralobj.runs.objective import Objective
 from neuralobj.runs.stand_ins import stand_in
+from neuralobj.runs.threads import one_thread
 from neuralobj.runs.trainer import Trainer
 from neuralobj.study.labels import named_trainers
 from neuralobj.validation import require_count
@@ -152,7 +153,7 @@ def compare(
     calls: list[Callable[[], Result]] = []
     for name, seed in jobs:
         job = partial(run, name, seed, named[name], starts[seed], seed == jobs[0][1])
-        calls.append(job if executor is None else executor.submit(job).result)
+        calls.append(job if executor is None else executor.submit(_sharing_cores, job).result)
 
     results = []
     for (name, seed), call in zip(jobs, calls, strict=True):
@@ -161,6 +162,11 @@ def compare(
         except Exception as error:
             results.append(Result(name, seed, error=f"{type(error).__name__}: {error}"))
     return Comparison(results, {name: trainer.goal for name, trainer in named.items()})
+
+
+def _sharing_cores(job: Callable[[], Result]) -> Result:
+    with one_thread():
+        return job()
 
 
 def _new_network(sizes: Any, seed: int) -> Network:
