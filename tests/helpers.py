@@ -25,6 +25,7 @@ TRAINERS = {
     "lm": nn.LevenbergMarquardt,
     "lm-classic": partial(nn.LevenbergMarquardt, damping_rule="classic"),
     "bayesian": nn.BayesianRegularization,
+    "sampled": nn.SampledLevenbergMarquardt,
 }
 
 HIDDEN = [

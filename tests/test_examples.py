@@ -21,6 +21,11 @@ CLAIMS = {
         count >= 8 if shape == "cascade" else count <= 2
         for (_, shape), count in found["solved"].items()
     ),
+    "23_sampled_lm": lambda found: (
+        found["histories"]["8 rows per weight"]["sampled_rows"][-1] < 5000
+        and found["histories"]["8 rows per weight"].loss[-1]
+        < min(1.01 * found["histories"]["every row"].loss[-1], found["history"].loss[-1])
+    ),
     "22_relevance": lambda found: (
         found["errors"]["a decay for each input"] < 0.3 < found["errors"]["one decay"] / 3
         and found["largest"]["a decay for each input"] < 0.01 < found["largest"]["one decay"]

@@ -1,6 +1,10 @@
+import io
+import sys
+
 import numpy as np
 import pandas as pd
 import pytest
+import tqdm
 from helpers import frame
 from numpy.testing import assert_allclose, assert_array_equal
 
@@ -141,11 +145,36 @@ def test_xor_is_not_taken_for_noise():
 
 
 def test_many_classes_and_inputs_get_a_trainer_without_a_matrix():
-    random, labels = np.random.default_rng(0), np.arange(900) % 12
-    inputs = random.normal(size=(12, 40))[labels] + random.normal(size=(900, 40))
+    random, labels = np.random.default_rng(0), np.arange(900) % 20
+    inputs = random.normal(size=(20, 40))[labels] + random.normal(size=(900, 40))
     model = nn.fit(inputs[:600], pd.Series(labels[:600], dtype="category"))
     assert model.history.trainer_name == "LBFGS"
     assert np.mean(model.predict(inputs[600:]) == labels[600:]) > 0.95
+    assert model.update(inputs, labels).history.trainer_name == "LBFGS"
+
+
+def test_a_few_useful_inputs_are_found_among_too_many_for_a_matrix():
+    random = np.random.default_rng(0)
+    inputs = random.normal(size=(1000, 400))
+    targets = inputs[:, 7] + np.tanh(2 * inputs[:, 300]) + random.normal(0, 0.1, 1000)
+    model = nn.fit(inputs[:400], targets[:400], n_networks=1)
+    assert nn.rmse(model.predict(inputs[400:]), targets[400:]) < 0.15
+    assert "Bayesian" in model.update(inputs[:400], targets[:400]).history.trainer_name
+
+
+def test_one_progress_bar_for_a_whole_fit(monkeypatch):
+    bars = []
+
+    class Bar(tqdm.tqdm):
+        def __init__(self, **looks):
+            super().__init__(file=io.StringIO(), **looks)
+            bars.append(self)
+
+    monkeypatch.setattr(tqdm, "tqdm", Bar)
+    monkeypatch.setattr("neuralobj.runs.progress._LONG_SECONDS", 0)
+    monkeypatch.setitem(sys.modules, "ipykernel", None)  # as in a notebook
+    nn.fit(SINE.inputs, SINE.targets)
+    assert [(bar.n, bar.total) for bar in bars] == [(4, 4)]
 
 
 def test_pandas_categories_are_categories():

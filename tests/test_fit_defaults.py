@@ -111,8 +111,10 @@ def test_noise_that_grows_with_the_target(seed):
     expected = 200 * np.exp(inputs @ [0.4, 0.25, 0.1])
     prices = expected * random.lognormal(0, 0.15, 5600)
     model = nn.fit(inputs[:600], prices[:600])
-    for fifth in np.split(600 + np.argsort(expected[600:]), 5):
-        assert 0.9 <= coverage(model, inputs[fifth], prices[fifth]) < 0.99
+    fifths = np.split(600 + np.argsort(expected[600:]), 5)
+    assert min(coverage(model, inputs[fifth], prices[fifth]) for fifth in fifths) >= 0.9
+    widths = [np.ptp(model.predict_interval(inputs[fifth]), axis=0).mean() for fifth in fifths]
+    assert widths[-1] > 2.5 * widths[0]  # the noise itself is 3.8 times as large
 
 
 @pytest.mark.parametrize("column, name", [(1, "x2"), (3, "y1")])

@@ -71,7 +71,7 @@ def zeros(n_inputs, n_neurons, is_output, random):
 def test_progress_is_shown_on_request_or_for_a_long_run_in_a_terminal(capsys, monkeypatch):
     LevenbergMarquardt(max_epochs=2, progress=True).train(small(), *ROWS)
     assert "LevenbergMarquardt" in capsys.readouterr().err
-    monkeypatch.setattr("neuralobj.runs.progress._LONG_RUN_SECONDS", 0)
+    monkeypatch.setattr("neuralobj.runs.progress._LONG_SECONDS", 0)
     for is_terminal in (False, True):
         monkeypatch.setattr(sys.stderr, "isatty", lambda answer=is_terminal: answer)
         LevenbergMarquardt(max_epochs=2).train(small(), *ROWS)

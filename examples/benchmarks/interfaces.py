@@ -40,6 +40,22 @@ def train(trainer: nn.Trainer, data, hidden: int = 20) -> nn.History:
     return trainer.train(nn.Network([8, hidden, 1], seed=0), *data)
 
 
+class OwnNeuron(nn.Neuron):
+    """No different, but a layer must ask each one in turn."""
+
+
+def own_neurons() -> nn.Network:
+    return nn.Network([nn.Layer(8, 20, neuron=OwnNeuron), nn.Layer(20, 1, "linear")], seed=0)
+
+
+def formula() -> nn.Formula:
+    return nn.Formula(lambda x, w: w[8] * np.tanh(x @ w[:8]), np.full(9, 0.1), n_inputs=8)
+
+
+def train_own(make, data) -> None:
+    nn.LevenbergMarquardt(max_epochs=3).train(make(), *data)
+
+
 def mlp(data, epochs: int, **settings) -> MLPRegressor:
     model = MLPRegressor(hidden_layer_sizes=(20,), activation="tanh", tol=0, max_iter=epochs)
     return model.set_params(random_state=0, n_iter_no_change=epochs, **settings).fit(*data)
@@ -79,6 +95,7 @@ def beside_the_bare_product() -> None:
 def by_size(folder: Path) -> None:
     kinds = [nn.Momentum, nn.Adam, nn.Rprop, nn.ConjugateGradient, nn.ScaledConjugateGradient]
     kinds += [nn.QuasiNewton, nn.LBFGS, nn.Newton, nn.LevenbergMarquardt, nn.BayesianRegularization]
+    kinds += [nn.SampledLevenbergMarquardt]
     table, saved, timings = folder / "rows.csv", folder / "model.json", {}
     command = partial(subprocess.run, check=True, capture_output=True)
     neuralobj = [sys.executable, "-m", "neuralobj"]
@@ -87,6 +104,8 @@ def by_size(folder: Path) -> None:
         model = nn.fit(*data)
         actions = {f"{k.__name__}, 3 epochs": partial(train, k(max_epochs=3), data) for k in kinds}
         actions |= {
+            "LM, own neurons, 3 epochs": partial(train_own, own_neurons, data),
+            "LM, a Formula, 3 epochs": partial(train_own, formula, data),
             "fit": partial(nn.fit, *data),
             "update": partial(model.update, *data),
             "predict": partial(model.predict, data[0]),

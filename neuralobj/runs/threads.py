@@ -12,7 +12,6 @@ from typing import Any
 
 _THREADS_PAY_FROM = 700  # weights
 _LOCK = threading.Lock()
-_limits: list[Any] = []  # the setting is the process's: the first in sets it, the last out restores
 
 
 @cache
@@ -28,12 +27,12 @@ def threads_for(n_weights: int) -> AbstractContextManager[None]:
 
 @contextmanager
 def one_thread() -> Iterator[None]:
-    with _LOCK:
-        _limits.append(_limits[0] if _limits else _libraries().limit(limits=1))
-    try:
+    """The setting is the whole process's, so only the first job in changes it, and restores it."""
+    if not _LOCK.acquire(blocking=False):
         yield
+        return
+    try:
+        with _libraries().limit(limits=1):
+            yield
     finally:
-        with _LOCK:
-            limit = _limits.pop()
-            if not _limits:
-                limit.restore_original_limits()
+        _LOCK.release()

@@ -159,7 +159,7 @@ class Equations:
     def check_memory(self) -> None:
         size = self.n_weights
         # JᵀJ, JᵀJ + μI, and the solver's copy
-        require_memory(3 * size**2, f"solving with the {size} × {size} JᵀJ", self.max_memory)
+        require_memory(3 * size**2, f"solving with the {size} × {size} J'J", self.max_memory)
 
 
 def plus_diagonal(matrix: Array, diagonal: float | Array) -> Array:
