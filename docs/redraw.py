@@ -10,10 +10,12 @@ import sys
 from pathlib import Path
 
 root = Path(__file__).resolve().parent.parent
-pages = [root / "README.md", *root.glob("docs/*.md")]
+pages = [root / "README.md", *root.glob("docs/**/*.md")]
 text = "".join(page.read_text(encoding="utf-8") for page in pages)
 
-for name in sorted(set(re.findall(r"figures/(\w+)\.png", text))):
+for name in sorted(set(re.findall(r"figures/(\w+)\.(?:png|gif)", text))):
+    if name == "playground":  # a screenshot
+        continue
     print(name, flush=True)
     (program,) = root.glob(f"examples/**/{name}.py")
     subprocess.run(

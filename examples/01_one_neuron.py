@@ -1,10 +1,10 @@
 """What does one neuron compute, and how does it learn?"""
 
 import numpy as np
-from course import new_figure, show
 
 from neuralobj import Backpropagation, Network
 from neuralobj.plots import plot_fit
+from neuralobj.plots.course import new_figure, show
 
 inputs = np.linspace(-2, 2, 21)
 targets = np.tanh(2 * inputs - 1)

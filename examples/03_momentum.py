@@ -1,9 +1,8 @@
 """Why does gradient descent zigzag, and how does momentum cure it?"""
 
-from course import bowl, new_figure, show
-
 from neuralobj import Backpropagation, Momentum
 from neuralobj.plots import plot_paths
+from neuralobj.plots.course import bowl, new_figure, show
 
 settings = {"learning_rate": 0.3, "batch_size": None, "goal": 1e-3}
 surface, start = bowl(), (-2.0, -0.5)

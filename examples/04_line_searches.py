@@ -1,9 +1,8 @@
 """Once the direction is chosen, how far should a step go?"""
 
-from course import START, new_figure, show, valley
-
 from neuralobj import Brent, GoldenSection, GradientDescent, Line, StrongWolfe
 from neuralobj.plots import plot_line_search
+from neuralobj.plots.course import START, new_figure, show, valley
 
 surface = valley()
 objective = GradientDescent().objective_for(surface.network_at(START), *surface.rows)

@@ -1,9 +1,8 @@
 """What does knowing the curvature buy?"""
 
-from course import START, bowl, new_figure, show, valley
-
 from neuralobj import GradientDescent, Newton
 from neuralobj.plots import plot_paths
+from neuralobj.plots.course import START, bowl, new_figure, show, valley
 
 trainers = {
     "descent": GradientDescent(line_search="brent", goal=1e-8),

@@ -1,7 +1,5 @@
 """Can the zigzag be avoided without any matrix?"""
 
-from course import bowl, new_figure, show
-
 from neuralobj import (
     ConjugateGradient,
     GradientDescent,
@@ -10,6 +8,7 @@ from neuralobj import (
     noisy_sine,
 )
 from neuralobj.plots import plot_paths, plot_race
+from neuralobj.plots.course import bowl, new_figure, show
 
 exact = {"line_search": "brent", "goal": 1e-8}
 trainers = {"descent": GradientDescent(**exact), "conjugate": ConjugateGradient(**exact)}

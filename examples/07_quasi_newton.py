@@ -1,9 +1,8 @@
 """Can the curvature be learnt from gradients alone?"""
 
-from course import START, new_figure, show, valley
-
 from neuralobj import LBFGS, Newton, QuasiNewton, compare, noisy_sine
 from neuralobj.plots import plot_paths, plot_race
+from neuralobj.plots.course import START, new_figure, show, valley
 
 trainers = {"Newton": Newton(goal=1e-8), "BFGS": QuasiNewton(goal=1e-8)}
 figure, (left, right) = new_figure(1, 2, width=5.6, height=4.6)

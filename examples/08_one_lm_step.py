@@ -1,9 +1,8 @@
 """What does Levenberg-Marquardt's damping do to a step?"""
 
-from course import new_figure, show, valley
-
 from neuralobj import LevenbergMarquardt, Network, explain, noisy_sine
 from neuralobj.plots import plot_jacobian, plot_lm_step
+from neuralobj.plots.course import new_figure, show, valley
 
 network = Network([1, 2, 1], initializer="glorot", seed=0)
 explain(LevenbergMarquardt(damping_rule="classic"), network, [-1, 0, 2], [3, -2, 1], digits=4)

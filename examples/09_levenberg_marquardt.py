@@ -1,9 +1,8 @@
 """How few epochs does Levenberg-Marquardt need to fit a noisy sine?"""
 
-from course import new_figure, show
-
 from neuralobj import LevenbergMarquardt, Network, noisy_sine
 from neuralobj.plots import plot_damping, plot_fit, plot_gradient_norm, plot_loss
+from neuralobj.plots.course import new_figure, show
 
 sine = noisy_sine(periods=2)
 network = Network([1, 20, 1], seed=0)

@@ -1,9 +1,8 @@
 """Levenberg-Marquardt will fit the noise too. What stops it?"""
 
-from course import new_figure, show
-
 from neuralobj import BayesianRegularization, LevenbergMarquardt, Network, noisy_sine, rmse
 from neuralobj.plots import plot_fit, plot_loss, plot_neuron_shares
+from neuralobj.plots.course import new_figure, show
 
 sine, spare = noisy_sine(noise=0.2), noisy_sine(30, noise=0.2, seed=1)
 cures = {

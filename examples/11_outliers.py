@@ -1,10 +1,10 @@
 """Must Levenberg-Marquardt use the squared error, and treat every row and weight alike?"""
 
 import numpy as np
-from course import new_figure, show
 
 from neuralobj import Huber, LevenbergMarquardt, Network, noisy_sine, rmse
 from neuralobj.plots import plot_fit
+from neuralobj.plots.course import new_figure, show
 
 sine = noisy_sine(41)
 targets = sine.targets.copy()

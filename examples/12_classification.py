@@ -1,10 +1,10 @@
 """Can a least-squares method learn classes?"""
 
 import numpy as np
-from course import new_figure, show
 
 from neuralobj import LevenbergMarquardt, Network, parity, two_spirals
 from neuralobj.plots import plot_confusion, plot_decision_regions, plot_loss
+from neuralobj.plots.course import new_figure, show
 
 trainer = LevenbergMarquardt(loss="binary_cross_entropy", goal=0.002, max_epochs=3000)
 for name, problem, hidden in [("Parity-7", parity(7), 14), ("Two spirals", two_spirals(), 40)]:

@@ -1,10 +1,10 @@
 """Does Levenberg-Marquardt need the whole Jacobian, or even JᵀJ, in memory?"""
 
 import numpy as np
-from course import new_figure, show
 
 from neuralobj import LevenbergMarquardt, Network, compare
 from neuralobj.plots import PALETTE
+from neuralobj.plots.course import new_figure, show
 
 random = np.random.default_rng(0)
 

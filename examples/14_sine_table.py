@@ -5,10 +5,9 @@ Levenberg-Marquardt algorithm". It reports 1500-2000, about 500, 150-200, 50-75 
 weights uniform in ±0.1. Its data and seeds differ, so expect its order and not its counts.
 """
 
-from course import new_figure, show
-
 import neuralobj as nn
 from neuralobj.plots import PALETTE
+from neuralobj.plots.course import new_figure, show
 
 whole = {"batch_size": None, "max_epochs": 50_000}
 trainers = {

@@ -4,16 +4,15 @@ Give it a table of numbers with the target last, such as the UCI concrete set. W
 a table from Friedman's function.
 """
 
-import sys
 
 import numpy as np
-from course import new_figure, show
 
 import neuralobj as nn
 from neuralobj.plots import plot_errors, plot_fit, plot_predicted_against_actual
+from neuralobj.plots.course import given_path, new_figure, show
 
-if len(sys.argv) > 1:
-    table = nn.read_table(sys.argv[1])
+if path := given_path():
+    table = nn.read_table(path)
     data = np.column_stack(list(table.take(table.is_complete()).columns.values()))
 else:
     problem = nn.friedman(1000)

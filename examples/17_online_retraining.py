@@ -4,14 +4,13 @@ Give it a table whose last column is a series, such as yearly sunspot numbers. W
 a series whose rule changes after 200 steps.
 """
 
-import sys
 import time
 
 import numpy as np
-from course import new_figure, show
 
 from neuralobj import fit, lagged_rows, read_table, rmse
 from neuralobj.plots import PALETTE
+from neuralobj.plots.course import given_path, new_figure, show
 
 LAGS, WINDOW = 4, 80
 
@@ -40,7 +39,8 @@ def walk_forward(series: np.ndarray) -> tuple[dict[str, np.ndarray], np.ndarray,
 
 
 if __name__ == "__main__":
-    series = [*read_table(sys.argv[1]).columns.values()][-1] if sys.argv[1:] else changing_series()
+    path = given_path()
+    series = [*read_table(path).columns.values()][-1] if path else changing_series()
     guesses, actual, milliseconds = walk_forward(series)
 
     figure, (top, bottom) = new_figure(2, 1, width=9, height=2.8)

@@ -2,10 +2,10 @@
 
 import attrs
 import numpy as np
-from course import new_figure, show
 
 from neuralobj import Backpropagation, GradientDescent, LevenbergMarquardt, compare, noisy_sine
 from neuralobj.plots import plot_race
+from neuralobj.plots.course import new_figure, show
 
 
 @attrs.define(kw_only=True)  # needed only because it has a setting of its own

@@ -2,11 +2,11 @@
 
 import matplotlib.pyplot as plt
 import numpy as np
-from course import START, show, valley
 from matplotlib.widgets import Button, RadioButtons, Slider
 
 from neuralobj import Backpropagation, LevenbergMarquardt, Momentum, Newton, QuasiNewton
 from neuralobj.plots import PALETTE, plot_surface
+from neuralobj.plots.course import START, show, valley
 
 TRAINERS = {  # name: what the slider sets, and how to make the trainer from its value
     "descent": ("rate", lambda value: Backpropagation(learning_rate=value, batch_size=None)),

@@ -1,9 +1,9 @@
 """What if a neuron measured how near its inputs are to a point, and did not weigh them?"""
 
 import numpy as np
-from course import new_figure, show
 
 from neuralobj import Layer, LevenbergMarquardt, Network, Neuron, check_gradient, rmse
+from neuralobj.plots.course import new_figure, show
 
 
 class Radial(Neuron):

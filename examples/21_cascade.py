@@ -1,10 +1,10 @@
 """How much more can the same neurons do, if each one sees all those before it?"""
 
 import numpy as np
-from course import new_figure, show
 
 from neuralobj import CascadeNetwork, LevenbergMarquardt, Network, parity, two_spirals
 from neuralobj.plots import plot_decision_regions, plot_network
+from neuralobj.plots.course import new_figure, show
 
 
 def gets_every_row_right(network, problem) -> bool:

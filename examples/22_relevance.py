@@ -1,10 +1,10 @@
 """Can a network find out which of its inputs matter?"""
 
 import numpy as np
-from course import new_figure, show
 
 from neuralobj import BayesianRegularization, Network, rmse
 from neuralobj.plots import plot_predicted_against_actual
+from neuralobj.plots.course import new_figure, show
 
 random = np.random.default_rng(0)
 inputs = random.normal(size=(1200, 30))  # only the first three matter

@@ -1,8 +1,7 @@
 """Does Levenberg-Marquardt need every row to know the curvature?"""
 
-from course import new_figure, show
-
 from neuralobj import LevenbergMarquardt, Network, SampledLevenbergMarquardt, friedman
+from neuralobj.plots.course import new_figure, show
 
 data = friedman(30_000)
 trainers = {

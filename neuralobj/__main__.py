@@ -32,6 +32,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 0
 
 
+def _run_play(_: argparse.Namespace) -> None:
+    from neuralobj.plots import play
+
+    play()
+
+
 def _show_once(shown: set[str], warning: Any, *_: Any, **__: Any) -> None:
     if (line := _one_line(warning)) not in shown:
         shown.add(line)
@@ -67,10 +73,11 @@ def _file_name(text: str) -> str:
 
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="neuralobj", description="Fit a small neural network to a table.")
-    commands = parser.add_subparsers(required=True, metavar="{fit,predict,update}")
+    commands = parser.add_subparsers(required=True, metavar="{fit,predict,update,play}")
     fit = commands.add_parser("fit", help="fit a model, and report its error on held-out rows")
     predict = commands.add_parser("predict", help="write one row of CSV for each input row")
     update = commands.add_parser("update", help="retrain a saved model on the current window")
+    commands.add_parser("play", help="watch two trainers learn").set_defaults(run=_run_play)
     fit.set_defaults(run=run_fit)
     predict.set_defaults(run=run_predict)
     update.set_defaults(run=run_update)

@@ -5,6 +5,8 @@ because many are cheaper that way: tanh' = 1 − a². To add one, subclass `Acti
 `value` and `derivative`; only the exact Hessian uses `second_derivative`.
 """
 
+from __future__ import annotations
+
 import math
 
 import attrs
@@ -18,6 +20,11 @@ class AtNetInput(np.ndarray):
 
 
 class Activation:
+    """The function from a neuron's net input to its output.
+
+    A subclass defines `value` and `derivative` and, for Newton, `second_derivative`.
+    """
+
     bounds = (-math.inf, math.inf)  # of the output
     is_elementwise = True  # each output depends on its own net input alone
 
@@ -45,6 +52,8 @@ class Activation:
 
 
 class Linear(Activation):
+    """n itself."""
+
     def value(self, net_input: Array) -> Array:
         return net_input
 
@@ -59,6 +68,8 @@ class Linear(Activation):
 
 
 class Tanh(Activation):
+    """tanh(n), from −1 to 1."""
+
     bounds = (-1.0, 1.0)
 
     def value(self, net_input: Array) -> Array:
@@ -72,6 +83,8 @@ class Tanh(Activation):
 
 
 class Logistic(Activation):
+    """1 / (1 + exp(−n)), from 0 to 1."""
+
     bounds = (0.0, 1.0)
 
     def value(self, net_input: Array) -> Array:
@@ -85,6 +98,8 @@ class Logistic(Activation):
 
 
 class ReLU(Activation):
+    """max(n, 0)"""
+
     bounds = (0.0, math.inf)
 
     def value(self, net_input: Array) -> Array:
@@ -99,6 +114,8 @@ class ReLU(Activation):
 
 @attrs.frozen(slots=False)
 class LeakyReLU(Activation):
+    """n above 0, and slope × n below."""
+
     slope: float = attrs.field(default=0.01, validator=fraction)
 
     def value(self, net_input: Array) -> Array:
@@ -112,6 +129,8 @@ class LeakyReLU(Activation):
 
 
 class ELU(Activation):
+    """n above 0, and exp(n) − 1 below."""
+
     bounds = (-1.0, math.inf)
 
     def value(self, net_input: Array) -> Array:
@@ -125,6 +144,8 @@ class ELU(Activation):
 
 
 class Softplus(Activation):
+    """log(1 + exp(n)): a smooth ReLU."""
+
     bounds = (0.0, math.inf)
 
     def value(self, net_input: Array) -> Array:
@@ -138,6 +159,8 @@ class Softplus(Activation):
 
 
 class Softsign(Activation):
+    """n / (1 + abs(n)), from −1 to 1."""
+
     bounds = (-1.0, 1.0)
 
     def value(self, net_input: Array) -> Array:
@@ -151,6 +174,8 @@ class Softsign(Activation):
 
 
 class Swish(Activation):
+    """n × logistic(n)"""
+
     bounds = (-0.2785, math.inf)
 
     def value(self, net_input: Array) -> Array:

@@ -4,6 +4,8 @@ A network stores every weight once, in a flat vector, and each layer's weights a
 stretch of it: neuron by neuron with the bias last, and then any shared weights.
 """
 
+from __future__ import annotations
+
 import copy
 from functools import lru_cache
 from typing import Any
@@ -24,7 +26,7 @@ def _not_numbers(count: int) -> Array:
 
 
 def written_through(name: str) -> Any:
-    def write(layer: "LayerStore", values: ArrayLike) -> Array:
+    def write(layer: LayerStore, values: ArrayLike) -> Array:
         view = getattr(layer, name)
         view[:] = exactly_shaped(values, view.shape, f"a layer's {name}")
         return view

@@ -4,6 +4,8 @@ To add one, subclass `Loss` and write `value` and `derivative`, element by eleme
 `curvature` to train it with Levenberg-Marquardt, and `second_derivative` for an exact Hessian.
 """
 
+from __future__ import annotations
+
 import math
 
 import attrs
@@ -15,6 +17,11 @@ from neuralobj.validation import Array, look_up, positive
 
 
 class Loss:
+    """How bad an output is, given its target. A subclass defines `value` and `derivative`.
+
+    Levenberg-Marquardt also needs `curvature`, and Newton `second_derivative`.
+    """
+
     # The cross-entropies take in the output activation and read the net input in place of the
     # output. A probability that has rounded to 0 cannot say how wrong it is; its net input can.
     reads_net_input = False
@@ -69,6 +76,8 @@ class Loss:
 
 
 class MeanSquaredError(Loss):
+    """e²"""
+
     @property
     def is_squared_error(self) -> bool:
         methods = ("value", "derivative", "second_derivative", "curvature", "decoupled")
@@ -88,6 +97,8 @@ class MeanSquaredError(Loss):
 
 
 class MeanAbsoluteError(Loss):
+    """abs(e)"""
+
     is_robust = True
 
     def value(self, output: Array, target: Array) -> Array:
@@ -126,6 +137,8 @@ class Huber(Loss):
 
 
 class LogCosh(Loss):
+    """log cosh(e): a square for small errors, and a straight line for large ones."""
+
     is_robust = True
 
     def value(self, output: Array, target: Array) -> Array:

@@ -1,5 +1,7 @@
 """How a network is put together, kept and copied. Its equations are in network.py."""
 
+from __future__ import annotations
+
 import copy
 import zlib
 from collections.abc import Sequence
@@ -13,6 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 from neuralobj.activations import Softmax
 from neuralobj.initializers import as_initializer
 from neuralobj.layer import Layer
+from neuralobj.notebook import html_table, weight_rows
 from neuralobj.overrides import (
     checked,
     has_own_forward,
@@ -44,7 +47,7 @@ class Tally:
 
     rows = 0
 
-    def __deepcopy__(self, _: Any) -> "Tally":
+    def __deepcopy__(self, _: Any) -> Tally:
         return self
 
 
@@ -181,6 +184,11 @@ class NetworkStore:
         if self.scaled:
             parts.append(f"scales its {self.scaled}")
         return f"{type(self).__name__}({', '.join(parts)})"
+
+    def _repr_html_(self) -> str:
+        return html_table(
+            repr(self), ["", "activation", "weights", "bias"], weight_rows(self.layers)
+        )
 
     @property
     def scaled(self) -> str:

@@ -1,5 +1,7 @@
 """Networks train best on numbers of about unit size, centred on 0."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
@@ -23,7 +25,7 @@ class StandardScaler:
     scale: Array = attrs.field(converter=_as_floats)
 
     @classmethod
-    def fit(cls, rows: ArrayLike) -> "StandardScaler":
+    def fit(cls, rows: ArrayLike) -> StandardScaler:
         """Measure the training rows. A constant column gets the scale 1, and so becomes 0."""
         values = np.asarray(as_rows(rows, "rows"), float)
         mean, deviation = moments([(values, None)])

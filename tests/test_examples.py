@@ -14,12 +14,29 @@ from matplotlib.backend_bases import MouseEvent
 from neuralobj.__main__ import main
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [
+    ROOT / "README.md",
+    *sorted((ROOT / "docs").glob("*.md")),
+    *sorted(ROOT.glob("docs/book/*.md")),
+]
 CLAIMS = {
     "20_your_own_neuron": lambda found: found["errors"]["Radial"] < found["errors"]["Neuron"] / 3,
     "21_cascade": lambda found: all(
         count >= 8 if shape == "cascade" else count <= 2
         for (_, shape), count in found["solved"].items()
+    ),
+    "15_race": lambda found: (  # for 15 times the weights
+        (growth := {name[:4]: mb[-1] / mb[0] for name, mb in found["megabytes"].items()})["Quas"]
+        > 100
+        > 20
+        > max(growth["Adam"], growth["LBFG"])
+    ),
+    "24_watch_it_learn": lambda found: (
+        (lm := found["film"].histories["Levenberg-Marquardt"]).loss[-1] <= found["sine"].noise_floor
+        and found["film"].histories["Backpropagation"].loss[lm.epochs] > 20 * lm.loss[-1]
+    ),
+    "25_landscape": lambda found: (
+        found["epochs"][1] == 1 and 8 < found["epochs"][81] / found["epochs"][9] < 11
     ),
     "23_sampled_lm": lambda found: (
         found["histories"]["8 rows per weight"]["sampled_rows"][-1] < 5000
@@ -36,7 +53,6 @@ CLAIMS = {
 @pytest.fixture(autouse=True)
 def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.syspath_prepend(ROOT / "examples")
     yield
     plt.close("all")
 
@@ -53,7 +69,8 @@ def test_lesson(path, monkeypatch, capsys):
     found = runpy.run_path(str(path), run_name="__main__")
     assert path.stem not in CLAIMS or CLAIMS[path.stem](found)
     assert b"Look for:" in capsys.readouterr().out.encode("cp1252")  # as a console may need
-    assert Path(path.stem + ".png").stat().st_size > 10_000
+    (picture,) = Path().glob(path.stem + ".*")
+    assert 10_000 < picture.stat().st_size < 1_000_000
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from pathlib import Path
 import neuralobj
 
 LEVELS = [
-    ["validation", "overrides"],
+    ["validation", "overrides", "notebook"],
     ["activations", "per_neuron", "losses", "initializers", "metrics", "scaling", "differences"],
     ["neuron", "layer", "layer_store", "network", "network_store", "cascade", "formula"],
     ["runs"],

@@ -65,7 +65,7 @@ def test_a_rare_category_is_learnt(seed):
     inputs[:, 3] = np.arange(20_000) < 3
     targets = np.where(inputs[:, 3], 5, np.tanh(inputs[:, :3].sum(axis=1)))
     network = nn.Network([4, 8, 1], seed=seed)
-    history = Sampled(goal=1e-4, max_epochs=60).train(network, inputs, targets)
+    history = Sampled(goal=3e-7, max_epochs=200).train(network, inputs, targets)
     assert history.stop_reason is nn.StopReason.GOAL  # the three rows alone would leave 4e-3
     assert_allclose(network.predict(inputs[:3])[:, 0], targets[:3], atol=0.05)
 

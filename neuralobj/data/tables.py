@@ -1,5 +1,7 @@
 """Named columns of numbers or text, as `read_table` gives them."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from typing import Any
 
@@ -23,14 +25,14 @@ class Table:
             raise KeyError(f"no column {name!r}: the table has {', '.join(self.columns)}")
         return self.columns[name]
 
-    def select(self, names: Iterable[str]) -> "Table":
+    def select(self, names: Iterable[str]) -> Table:
         return attrs.evolve(self, columns={name: self[name] for name in names})
 
-    def without(self, *names: str) -> "Table":
+    def without(self, *names: str) -> Table:
         unwanted = self.select(names).columns
         return self.select(name for name in self.columns if name not in unwanted)
 
-    def take(self, rows: Any) -> "Table":
+    def take(self, rows: Any) -> Table:
         """The rows picked by a slice, a mask or an array of indices."""
         return attrs.evolve(self, columns={n: values[rows] for n, values in self.columns.items()})
 

@@ -1,5 +1,7 @@
 """A fitted model: raw inputs in, predictions in the targets' units out. `fit` makes one."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import attrs
@@ -54,7 +56,7 @@ class Model:
         trained: Trained,
         rows: Sample,
         least_noise: float = 0.0,
-    ) -> "Model":
+    ) -> Model:
         """From networks that have just been trained on these rows, once standardised."""
         members, scale = trained.members, scalers.targets.scale
         networks, loss = [member.widened() for member in members], members[0].trainer.loss
@@ -154,7 +156,7 @@ class Model:
         epochs: int = 5,
         trainer: Trainer | None = None,
         row_weights: Any = None,
-    ) -> "Model":
+    ) -> Model:
         """Go on from the present weights, on the whole current window. A failure changes nothing.
 
         It runs `epochs` of Bayesian regularisation with the model's loss, or else `trainer`.
@@ -204,7 +206,7 @@ class Model:
         write_file(path, "model", describe_parts(attrs.asdict(self, recurse=False)))
 
     @classmethod
-    def load(cls, path: FilePath) -> "Model":
+    def load(cls, path: FilePath) -> Model:
         return cls(**read_file(path, "model", rebuild_parts))
 
     def __repr__(self) -> str:

@@ -28,10 +28,12 @@ _USE_PICKLE = "a file holds no code: use pickle instead"
 
 
 def save_network(network: Network, path: FilePath) -> None:
+    """Write the network as JSON, whole or not at all."""
     write_file(path, "network", describe_network(network))
 
 
 def load_network(path: FilePath) -> Network:
+    """Read a file that `save_network` wrote."""
     return read_file(path, "network", rebuild_network)
 
 

@@ -1,5 +1,7 @@
 """The results of `compare`."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable
 

@@ -1,13 +1,16 @@
 """One step, seen close up."""
 
+from __future__ import annotations
+
 import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from neuralobj.plots.style import BLACK, BLUE, GREEN, GREY, ORANGE, RED, panel
-from neuralobj.plots.surfaces import Surface, plot_surface
+from neuralobj.plots.surfaces import Limits, Surface, plot_surface
 from neuralobj.trainers.descent.line_searches import Line, LineSearch
 from neuralobj.trainers.levenberg_marquardt import LevenbergMarquardt
+from neuralobj.validation import Array
 
 _TAG = {"facecolor": "white", "edgecolor": "none", "pad": 1.5}
 
@@ -19,6 +22,8 @@ def plot_lm_step(surface: Surface, start: ArrayLike, ax: Axes | None = None) -> 
     system = trainer.build_system(objective)
 
     ax, origin, two = plot_surface(surface, ax), np.asarray(start, float), surface.columns
+    if np.any((origin < np.min(surface.limits, 1)) | (origin > np.max(surface.limits, 1))):
+        raise ValueError(f"the start lies outside the surface's limits, {surface.limits}")
     scale = system.damping_scales.max()
     if not system.gradient.any():
         raise ValueError("the gradient is 0 at this start, so there is no step to draw")
@@ -29,6 +34,8 @@ def plot_lm_step(surface: Surface, start: ArrayLike, ax: Axes | None = None) -> 
     full = landings[0] - origin
     downhill = -system.gradient[two] / np.linalg.norm(system.gradient) * np.linalg.norm(full) / 2
     for step, colour, label in [(full, BLUE, "Gauss-Newton (μ = 0)"), (downhill, RED, "−gradient")]:
+        inside = _share_inside(origin, step, surface.limits)
+        step, label = inside * step, label + ", cut short" * (inside < 1 and colour == BLUE)
         arrow = {"arrowstyle": "-|>", "color": colour, "lw": 2, "shrinkA": 0, "shrinkB": 0}
         ax.annotate("", origin + step, tuple(origin), arrowprops=arrow, annotation_clip=False)
         ax.plot([], [], color=colour, lw=2, label=label)
@@ -44,6 +51,12 @@ def plot_lm_step(surface: Surface, start: ArrayLike, ax: Axes | None = None) -> 
     ax.set_aspect("equal")  # or the gradient would not cross the contours at a right angle
     ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.16), ncols=2, frameon=False)
     return ax
+
+
+def _share_inside(origin: Array, step: Array, limits: Limits) -> float:
+    """How much of the step can be taken before it leaves the picture."""
+    room = np.where(step > 0, np.max(limits, 1) - origin, origin - np.min(limits, 1))
+    return min(1.0, 0.98 * float(np.min(room / (np.abs(step) + 1e-100))))
 
 
 def plot_line_search(search: LineSearch, line: Line | None = None, ax: Axes | None = None) -> Axes:

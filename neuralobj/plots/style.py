@@ -15,6 +15,8 @@ PALETTE = (BLUE, RED, GREEN, ORANGE, PURPLE, SKY, BLACK)
 SIGNED = LinearSegmentedColormap.from_list("signed", [RED, "#F7F7F7", BLUE])
 AMOUNT = LinearSegmentedColormap.from_list("amount", ["white", BLUE])
 
+_MOST_POINTS = 5000  # more only blot one another out
+
 
 def panel(ax: Axes | None, xlabel: str = "", ylabel: str = "", title: str = "") -> Axes:
     """The axes given, or new ones, labelled."""
@@ -25,9 +27,22 @@ def panel(ax: Axes | None, xlabel: str = "", ylabel: str = "", title: str = "") 
     return ax
 
 
+class _ShownOnce(Figure):
+    """A notebook shows a cell's value, and then every figure that is still open."""
+
+    def _repr_mimebundle_(self, **_: Any) -> None:
+        if is_in_notebook():
+            plt.close(self)
+
+
+def is_in_notebook() -> bool:
+    return "inline" in plt.get_backend()
+
+
 def panels(figure: Figure | None, n_rows: int, n_columns: int) -> tuple[Figure, Any]:
     if figure is None:
-        figure = plt.figure(figsize=(4.4 * n_columns, 3.6 * n_rows), layout="constrained")
+        size = 4.4 * n_columns, 3.6 * n_rows
+        figure = plt.figure(figsize=size, layout="constrained", FigureClass=_ShownOnce)
     return figure, figure.subplots(n_rows, n_columns, squeeze=False)
 
 
@@ -47,3 +62,12 @@ def thinned(names: Sequence[Any], most: int = 20) -> tuple[list[int], list[str]]
     """Tick places and labels, few enough not to overlap."""
     places = list(range(0, len(names), -(-len(names) // most)))
     return places, [plain(names[place]) for place in places]
+
+
+def chosen(outputs: Any) -> Any:
+    """Each row's class: the largest output or, with one output, whether it is above a half."""
+    return outputs.argmax(axis=1) if outputs.shape[1] > 1 else (outputs[:, 0] > 0.5).astype(int)
+
+
+def some_rows(rows: Any) -> Any:
+    return rows[:: 1 + len(rows) // _MOST_POINTS]

@@ -1,30 +1,45 @@
 """A history, epoch by epoch."""
 
+from __future__ import annotations
+
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from neuralobj.plots.style import BLUE, GREEN, GREY, ORANGE, RED, panel, panels
+from neuralobj.plots.style import BLUE, GREY, RED, line_style, panel, panels, plain
 from neuralobj.runs.history import History
 from neuralobj.validation import Array
 
 
-def plot_loss(history: History, ax: Axes | None = None, noise_floor: float | None = None) -> Axes:
-    """The loss, with the validation loss and its best epoch if there were validation rows."""
-    ax = _by_epoch(ax, history.loss, "loss", BLUE, "training")
+def plot_loss(
+    history: History,
+    ax: Axes | None = None,
+    noise_floor: float | None = None,
+    label: str | None = None,
+) -> Axes:
+    """The loss, and any validation loss. Each history drawn on one `ax` gets its own colour."""
+    earlier = [] if ax is None else [line for line in ax.lines if line.get_gid() == "loss"]
+    label, style = plain(label or history.trainer_name), line_style(len(earlier))
+    if label in [line.get_label() for line in earlier]:
+        label += f" ({len(earlier) + 1})"
+    ax = _by_epoch(ax, history.loss, "loss", style["color"], label)
+    ax.lines[-1].set(gid="loss", linestyle=style["linestyle"])
     if history.best_epoch is not None:
-        ax.plot(history.validation_loss, color=ORANGE, label="validation")
-        ax.axvline(
-            history.best_epoch, color=GREEN, ls=":", label=f"best epoch, {history.best_epoch}"
-        )
+        words = f"validation, best at epoch {history.best_epoch}"
+        best: Any = {"marker": "o", "markevery": [history.best_epoch]}
+        ax.plot(history.validation_loss, "-.", color=style["color"], label=words, **best)
     if noise_floor:
-        ax.axhline(noise_floor, color=GREY, ls="--", label="noise floor")
+        is_named = any(line.get_label() == "noise floor" for line in ax.lines)
+        ax.axhline(noise_floor, color=GREY, ls="--", label=None if is_named else "noise floor")
     ax.legend()
     return ax
 
 
 def plot_gradient_norm(history: History, ax: Axes | None = None) -> Axes:
+    """The gradient's length after each epoch."""
     return _by_epoch(ax, history.gradient_norm, "gradient norm", BLUE, "gradient norm")
 
 

@@ -1,5 +1,7 @@
 """The record of one call of `train`: a line per epoch, and the reason why it stopped."""
 
+from __future__ import annotations
+
 import enum
 import math
 from array import array
@@ -7,10 +9,13 @@ from array import array
 import attrs
 import numpy as np
 
+from neuralobj.notebook import abridged, html_table
 from neuralobj.validation import Array
 
 
 class StopReason(enum.Enum):
+    """Why a training ended."""
+
     GOAL = "the loss reached the goal"
     CONVERGED = "it converged: no nearby weights have a lower loss"
     MIN_GRADIENT = "the gradient fell to min_gradient"
@@ -147,6 +152,14 @@ class History:
 
     def _column(self, name: str) -> Array:
         return np.array(self._columns.get(name, ()), dtype=float)[: self._length]
+
+    def _repr_html_(self) -> str:
+        columns = self.columns
+        rows = [
+            ["..."] if epoch is None else [epoch, *(values[epoch] for values in columns.values())]
+            for epoch in abridged(self._length, 12)
+        ]
+        return html_table(repr(self), ["epoch", *columns], rows)
 
     def __repr__(self) -> str:
         epochs = f"{self.epochs} epoch{'' if self.epochs == 1 else 's'}"

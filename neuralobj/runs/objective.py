@@ -9,6 +9,8 @@ A trial leaves the network as it found it. The last one is remembered, because t
 is the next epoch's start.
 """
 
+from __future__ import annotations
+
 import copy
 import math
 from collections.abc import Callable
@@ -100,7 +102,7 @@ class Objective:
             self.network.weights if weights is None else weights, self._errors
         )
 
-    def on_rows(self, places: ArrayLike | None) -> "Objective":
+    def on_rows(self, places: ArrayLike | None) -> Objective:
         """The same objective, as a mean over only these of the rows; None for all."""
         if places is None:
             return self

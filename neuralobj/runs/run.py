@@ -8,6 +8,8 @@ Between epochs the run writes the history and applies the stop rules. However th
 stop rule, an exception or Ctrl-C, the network is left with the weights of a finished epoch.
 """
 
+from __future__ import annotations
+
 import math
 import time
 from collections.abc import Iterator
@@ -65,7 +67,7 @@ class Run:
         self._ceiling = math.inf
         self._epochs_before: int | None = None  # those of the calls that this one resumes
 
-    def __enter__(self) -> "Run":
+    def __enter__(self) -> Run:
         trainer, network = self.trainer, self.network
         with ExitStack() as cleanup:
             claim(trainer, network)

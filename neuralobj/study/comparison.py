@@ -1,11 +1,13 @@
 """Which trainer, for my problem? Run each from the same starting weights, over several seeds."""
 
+from __future__ import annotations
+
 import copy
 import math
 import statistics
 import threading
 import tracemalloc
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from functools import partial
 from typing import Any
@@ -16,6 +18,7 @@ from numpy.typing import ArrayLike
 from neuralobj.formula import Formula
 from neuralobj.layer import Layer
 from neuralobj.network import Network
+from neuralobj.notebook import html_table
 from neuralobj.runs.history import History, StopReason
 from neuralobj.runs.objective import Objective
 from neuralobj.runs.stand_ins import stand_in
@@ -25,6 +28,8 @@ from neuralobj.study.labels import named_trainers
 from neuralobj.validation import require_count
 
 _MEMORY_EPOCHS = 12  # enough to fill L-BFGS's memory
+_HEADINGS = ["trainer", "success", "epochs", "passes", "seconds", "peak kB", "loss", "test loss"]
+_FORMATS = [".0%", ".0f", ".0f", ".4f", ",.0f", ".4g", ".4g"]
 _TRACING = threading.Lock()  # a process has only one tracemalloc
 
 
@@ -95,19 +100,25 @@ class Comparison:
 
     def __repr__(self) -> str:
         width = max(map(len, [*self.goals, "trainer"]))
-        headings = ["success", "epochs", "passes", "seconds", "peak kB", "loss", "test loss"]
-        formats = [".0%", ".0f", ".0f", ".4f", ",.0f", ".4g", ".4g"]
-        lines = ["trainer".ljust(width) + "".join(f"{heading:>11}" for heading in headings)]
+        rows = [_HEADINGS, *self._rows()]
+        lines = [name.ljust(width) + "".join(f"{c:>11}" for c in cells) for name, *cells in rows]
+        return "\n".join(lines + self._notes())
+
+    def _repr_html_(self) -> str:
+        return html_table("\n".join(self._notes()), _HEADINGS, self._rows())
+
+    def _rows(self) -> Iterator[list[str]]:
         for name, row in self.summary().items():
             row["peak_bytes"] /= 1000
-            cells = map(_cell, row.values(), formats)
-            lines.append(name.ljust(width) + "".join(f"{cell:>11}" for cell in cells))
-        for remark, names in self.remarks().items():
-            lines.append(
-                f"{'All' if len(names) == len(self.goals) else ', '.join(names)}: {remark}"
-            )
-        lines += [f"{r.trainer}, seed {r.seed}, failed: {r.error}" for r in self.results if r.error]
-        return "\n".join(lines)
+            yield [name, *map(_cell, row.values(), _FORMATS)]
+
+    def _notes(self) -> list[str]:
+        lines = [
+            f"{'All' if len(names) == len(self.goals) else ', '.join(names)}: {remark}"
+            for remark, names in self.remarks().items()
+        ]
+        failed = [result for result in self.results if result.error]
+        return lines + [f"{r.trainer}, seed {r.seed}, failed: {r.error}" for r in failed]
 
 
 def compare(

@@ -3,6 +3,8 @@
 Inputs are centred and of about unit size, ready for a network.
 """
 
+from __future__ import annotations
+
 import itertools
 
 import attrs

@@ -1,10 +1,12 @@
 """Conjugate gradient: mix in the last direction, so that this step does not undo the last one.
 
-    direction = −gradient + β × last direction
+    direction = −gradient + c × last direction
 
 On a quadratic, with exact line searches, it ends in at most as many steps as there are weights.
 It costs two more vectors than gradient descent. Choose it where a matrix would not fit.
 """
+
+from __future__ import annotations
 
 from collections.abc import Callable
 from typing import ClassVar
@@ -36,7 +38,7 @@ def _as_rule(rule: str | ConjugacyRule) -> ConjugacyRule:
 class ConjugateGradient(GradientDescent):
     """Descent along conjugate directions.
 
-    rule           β: "polak_ribiere", "fletcher_reeves", or a function like them
+    rule           c: "polak_ribiere", "fletcher_reeves", or a function like them
     restart_every  epochs between returns to the steepest direction; None for the number of weights
     """
 

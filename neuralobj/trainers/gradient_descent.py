@@ -7,6 +7,8 @@ passes over the rows. The steepest direction zigzags in narrow valleys, so plain
 study; its subclasses are for use.
 """
 
+from __future__ import annotations
+
 from typing import Any, ClassVar
 
 import attrs
@@ -58,7 +60,7 @@ class GradientDescent(Trainer):
             for _ in run.epochs():
                 if self.learning_rate == 0:  # as a schedule may say
                     continue
-                search, gradient = self._chosen_search(), run.objective.gradient()
+                search, gradient = self.chosen_search(), run.objective.gradient()
                 line = Line(run.objective, self.direction(gradient.copy()))
                 distance = search.search(line, self._first_guess(line))
                 if distance == 0:
@@ -95,7 +97,7 @@ class GradientDescent(Trainer):
             return self.expected_fall / -line.start_slope
         return _cautious_guess(line)
 
-    def _chosen_search(self) -> LineSearch:
+    def chosen_search(self) -> LineSearch:
         if self.learning_rate is None:
             return self.line_search or StrongWolfe(flatness=self.wolfe_flatness)
         return FixedRate(self.learning_rate)

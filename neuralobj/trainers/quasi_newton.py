@@ -2,10 +2,12 @@
 
     direction = −B gradient
 
-After each step s, which changed the gradient by y, B is corrected so that B y = s. DFP and BFGS
+After each step δ, which changed the gradient by y, B is corrected so that B y = δ. DFP and BFGS
 are two ways to do that. An epoch costs weights² time and memory on top of its passes over the
 rows. Choose it for up to a few thousand weights, where the loss does not suit Levenberg-Marquardt.
 """
+
+from __future__ import annotations
 
 from collections.abc import Callable
 from typing import ClassVar
@@ -23,14 +25,14 @@ UpdateRule = Callable[[Array, Array, Array], Array]
 
 
 def dfp(inverse: Array, step: Array, change: Array) -> Array:
-    # B + s sᵀ / sᵀy − (By)(By)ᵀ / yᵀBy
+    # B + δδᵀ / δᵀy − (By)(By)ᵀ / yᵀBy
     image = inverse @ change
     left = np.column_stack([step / (step @ change), -image / (change @ image)])
     return inverse + left @ np.array([step, image])
 
 
 def bfgs(inverse: Array, step: Array, change: Array) -> Array:
-    # B + (1 + yᵀBy / sᵀy) s sᵀ / sᵀy − (s (By)ᵀ + (By) sᵀ) / sᵀy
+    # B + (1 + yᵀBy / δᵀy) δδᵀ / δᵀy − (δ (By)ᵀ + (By) δᵀ) / δᵀy
     image, overlap = inverse @ change, step @ change
     left = np.column_stack([(1 + change @ image / overlap) * step - image, -step]) / overlap
     return inverse + left @ np.array([step, image])

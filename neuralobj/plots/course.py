@@ -2,25 +2,27 @@
 
 import sys
 from pathlib import Path
+from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
 
-from neuralobj import Network
-from neuralobj.plots import Surface
+from neuralobj.network import Network
+from neuralobj.plots.style import is_in_notebook
+from neuralobj.plots.surfaces import Limits, Surface
 
 START = (-1.0, 1.0)  # a weight and a bias, far up the valley
 
 
-def new_figure(n_rows: int, n_columns: int, width: float = 5.0, height: float = 3.9):
+def new_figure(n_rows: int, n_columns: int, width: float = 5.0, height: float = 3.9) -> Any:
     return plt.subplots(
         n_rows, n_columns, figsize=(width * n_columns, height * n_rows), layout="constrained"
     )
 
 
-def show(figure, always_save: bool = False) -> None:
+def show(figure: Any, always_save: bool = False) -> None:
     """Open a window or, where there is no screen, save a picture named after the lesson."""
-    has_screen = figure.canvas.required_interactive_framework is not None
+    has_screen = is_in_notebook() or figure.canvas.required_interactive_framework is not None
     if always_save or not has_screen:
         path = Path(sys.argv[0]).stem + ".png"
         figure.savefig(path, dpi=90)
@@ -29,7 +31,12 @@ def show(figure, always_save: bool = False) -> None:
         plt.show()
 
 
-def valley(limits=((-2, 2), (-2, 2))) -> Surface:
+def given_path() -> str | None:
+    """The file named on the command line, if any. A notebook's arguments are not the lesson's."""
+    return sys.argv[1] if sys.argv[1:] and "ipykernel" not in sys.modules else None
+
+
+def valley(limits: Limits = ((-2, 2), (-2, 2))) -> Surface:
     """One tanh neuron. Its inputs are off centre, which makes the loss a slanting valley."""
     inputs = np.linspace(-0.2, 1.6, 20)
     targets = np.tanh(0.8 * inputs - 0.6)
