@@ -127,7 +127,7 @@ def test_a_figure_shown_as_a_cells_value_is_not_shown_again(monkeypatch):
         (nn.GradientDescent(learning_rate=0.05), ["distance 0.05", r"w0 +0.8 +-0.2 +0.6"]),
         (nn.GradientDescent(line_search="brent"), ["direction = -16.64", "distance 0.18978"]),
         (nn.Newton(), [r"w0 +5 +1\n", "eigenvalues are 1.6972, 5.3028", r"w0 +0.8 +4 +-0.8"]),
-        (nn.ConjugateGradient(line_search="brent"), ["16.64.\n.*c = 0.0046", "second step"]),
+        (nn.ConjugateGradient(line_search="brent"), ["16.64.\n.*c = 0.004315", "second step"]),
         (nn.QuasiNewton(), [r"w0 +(\S+) +\S+ +\1\n", "inverse Hessian"]),
     ],
 )

@@ -66,7 +66,8 @@ def _plot_map(fitted: Any, points: Array, targets: Any, ax: Axes, margin: float,
     shades: Any = {"cmap": "viridis", "vmin": targets.min(), "vmax": targets.max()}
     ax.figure.colorbar(ax.pcolormesh(x, y, heights, rasterized=True, **shades), ax=ax, label=name)
     rims: Any = {"edgecolors": "white", "linewidths": 0.4}
-    ax.scatter(*some_rows(points).T, s=16, c=some_rows(targets), **rims, **shades)
+    points = some_rows(points)
+    ax.scatter(points[:, 0], points[:, 1], 16, some_rows(targets), **rims, **shades)
     return ax
 
 

@@ -72,7 +72,7 @@ def plot_network(
         _write_numbers(network, layout, ax)
 
     area = min(500, 16000 / max(network.sizes) ** 2)
-    ax.scatter(*layout.inputs.T, s=area / 2, c=GREY, marker="s", zorder=2)
+    ax.scatter(layout.inputs[:, 0], layout.inputs[:, 1], area / 2, GREY, marker="s", zorder=2)
     x, y = layout.neurons.T
     if states is None:
         ax.scatter(x, y, area, "white", edgecolors="black", zorder=2)

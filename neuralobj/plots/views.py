@@ -23,9 +23,8 @@ class Grid:
         margin = 0.08 * np.where(np.ptp(inputs, axis=0) > 0, np.ptp(inputs, axis=0), 10)
         self.limits = np.column_stack([inputs.min(axis=0) - margin, inputs.max(axis=0) + margin])
         self.is_line = inputs.shape[1] == 1
-        axes = np.meshgrid(
-            *(np.linspace(*ends, 300 if self.is_line else 70) for ends in self.limits)
-        )
+        count = 300 if self.is_line else 70
+        axes = np.meshgrid(*(np.linspace(low, high, count) for low, high in self.limits))
         self.shape, self.points = axes[0].shape, np.column_stack([axis.ravel() for axis in axes])
 
     def canvas(self, ax: Axes, colour: str) -> Any:
@@ -101,8 +100,9 @@ class NetworkView:
         self.edges = LineCollection(segments, zorder=1)
         ax.add_collection(self.edges)
         area = min(200, 4000 / max(network.sizes) ** 1.6)
-        ax.scatter(*self.layout.inputs.T, area / 2, GREY, marker="s")
-        self.dots = ax.scatter(*self.layout.neurons.T, area, "white", edgecolors="black", zorder=2)
+        (x, y), (left, up) = self.layout.neurons.T, self.layout.inputs.T
+        ax.scatter(left, up, area / 2, GREY, marker="s")
+        self.dots = ax.scatter(x, y, area, "white", edgecolors="black", zorder=2)
         ax.set(xlim=(-0.15, len(network.layers) + 0.15), ylim=(-1, 1))
         ax.set_axis_off()
 
