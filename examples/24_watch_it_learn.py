@@ -8,9 +8,9 @@ from neuralobj.plots import animate
 sine = noisy_sine(periods=2.5, noise=0.08)
 trainers = {
     "Levenberg-Marquardt": LevenbergMarquardt(goal=sine.noise_floor),
-    "Backpropagation": Backpropagation(max_epochs=300),
+    "Backpropagation": Backpropagation(max_epochs=60),
 }
-film = animate(trainers, Network([1, 8, 1], seed=0), sine.inputs, sine.targets, frames=40)
+film = animate(trainers, Network([1, 8, 1], seed=0), sine.inputs, sine.targets, frames=24)
 print(*film.histories.values(), sep="\n")
 
 print("Look for: LM moves all the neurons together, each to its own slope of the curve, and has")

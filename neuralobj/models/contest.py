@@ -20,7 +20,7 @@ from neuralobj.runs.progress import Progress
 from neuralobj.runs.trainer import Trainer
 from neuralobj.trainers.least_squares.groups import SWITCHED_OFF, input_factors
 
-# Chosen on half of the small data sets in docs/benchmarks.md
+# Chosen on half of R's data sets: see docs/benchmarks.md
 _HEAT_EPOCHS = 25  # for each candidate
 _WINNER_EPOCHS = 20  # more for the winner, before it is scored
 _FINAL_EPOCHS = 45  # and then on all the rows

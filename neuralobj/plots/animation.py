@@ -89,7 +89,7 @@ def animate(
             views[0].ax.set_title(f"{plain(name)}: {'stopped at ' * is_done}epoch {shown}")
         return []
 
-    film = Film(figure, draw, _epochs(last, frames), interval=200)
+    film = Film(figure, draw, _epochs(last, frames), interval=300)
     film.histories = {name: history for name, (_, history) in runs.items()}
     if is_in_notebook():
         plt.close(figure)  # or a still picture would show beside the film

@@ -31,7 +31,7 @@ class Playground:
         self._add_controls()
         cells = figure.add_gridspec(2, 3, left=0.25, right=0.98, top=0.93, bottom=0.1, hspace=0.3)
         self.axes: Any = cells.subplots()
-        self.timer = self.canvas.new_timer(40)
+        self.timer = self.canvas.new_timer(15)
         self.timer.add_callback(self.step)
         self.is_playing, self._background = False, None
         self.reset()

@@ -38,7 +38,7 @@ def _spirals(noise: float, random: np.random.Generator) -> Rows:
     return spirals.inputs, spirals.targets
 
 
-PROBLEMS = {
+PROBLEMS: dict[str, Callable[..., Rows]] = {
     "sine": partial(_curve, lambda x: np.sin(3 * x)),
     "steps": partial(_curve, lambda x: np.round(0.7 * x)),
     "circle": partial(_classes, lambda x, y: x**2 + y**2 < 2),
