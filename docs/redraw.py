@@ -1,6 +1,7 @@
 """Redraw the manual's figures by running the programs that make them.
 
-crossover.png comes from a benchmark, which takes minutes and needs scikit-learn.
+Name some to redraw only those. crossover.png comes from a benchmark, which takes minutes and
+needs scikit-learn.
 """
 
 import os
@@ -13,9 +14,8 @@ root = Path(__file__).resolve().parent.parent
 pages = [root / "README.md", *root.glob("docs/**/*.md")]
 text = "".join(page.read_text(encoding="utf-8") for page in pages)
 
-for name in sorted(set(re.findall(r"figures/(\w+)\.(?:png|gif)", text))):
-    if name == "playground":  # a screenshot
-        continue
+names = set(re.findall(r"figures/(\w+)\.(?:png|gif)", text)) - {"playground"}  # a screenshot
+for name in sys.argv[1:] or sorted(names):
     print(name, flush=True)
     (program,) = root.glob(f"examples/**/{name}.py")
     subprocess.run(

@@ -5,6 +5,7 @@ a series whose rule changes after 200 steps.
 """
 
 import time
+import warnings
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from neuralobj.plots import PALETTE
 from neuralobj.plots.course import given_path, new_figure, show
 
 LAGS, WINDOW = 4, 80
+warnings.filterwarnings("ignore", ".*far outside")  # the series is meant to leave its old range
 
 
 def changing_series() -> np.ndarray:
