@@ -5,6 +5,7 @@ puts whatever it makes in docs/generated.
 """
 
 import ast
+import inspect
 import os
 import re
 from pathlib import Path
@@ -118,7 +119,16 @@ def keep_the_layout_of_docstrings(app, what, name, thing, options, lines: list[s
     lines[:] = [re.sub(r"([*|])", r"\\\1", summary).replace("`", "``"), *block, ""]
 
 
+def show_settings(app, what, name, thing, *_) -> tuple[str, None] | None:
+    """Sphinx would show a trainer's `__new__`, which takes anything."""
+    if what == "class" and issubclass(thing, neuralobj.Trainer):
+        settings = inspect.signature(thing.__init__).parameters.values()
+        return f"({', '.join(f'{one.name}={one.default!r}' for one in list(settings)[1:])})", None
+    return None
+
+
 def setup(app) -> None:
+    app.connect("autodoc-process-signature", show_settings)
     app.connect("source-read", follow_links_into_the_code)
     app.connect("autodoc-process-docstring", keep_the_layout_of_docstrings)
 

@@ -4,7 +4,6 @@ Give it a table of numbers with the target last, such as the UCI concrete set. W
 a table from Friedman's function.
 """
 
-
 import numpy as np
 
 import neuralobj as nn

@@ -92,6 +92,8 @@ def test_solved(attempt, number):
         (9, "loss_at(trial) < before", "True", "first step"),
         (9, "*= 10", "/= 10", "never ends"),
         (10, "self.objective.value(network.weights + delta) < before", "True", "never undone"),
+        (7, "return np", "return 2 * np", "leftover 2"),
+        (10, "self.my_damping /= 10", "pass", "damping fall"),
         (10, "-jacobian.T", "jacobian.T", "flipped sign"),
     ],
 )

@@ -4,7 +4,8 @@ hidden   (neurons, inputs + 1): a row of weights for each tanh neuron, with its 
 output   (outputs, neurons + 1): the same for the output neurons, which are linear
 
 This network has one output, so `output` has one row. Levenberg-Marquardt needs the derivative of
-each row's error, e = output - target, for each weight. Those make one row of the Jacobian J.
+each example's error, e = output - target, for each weight. One example's make one row of the
+Jacobian J.
 
 It is exercise 4's sensibility × input again, but for e in place of the loss. So the output neuron's
 sensibility is 1 in place of 2e, and the target is not needed.

@@ -1,6 +1,7 @@
 """Exercise 9: accept or reject.
 
-The errors are not linear, so a step may raise the loss. One epoch of Levenberg-Marquardt goes:
+The errors are not linear, so a step may raise the loss. An epoch is one round of training. In
+Levenberg-Marquardt it goes:
 
     1. Find the step for the present damping.
     2. If it lowers the loss, take it, divide the damping by 10, and finish.

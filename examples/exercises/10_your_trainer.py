@@ -7,10 +7,11 @@ It has:
     network.weights               the flat array of weights; assign to it to take a step
     system.jacobian               J, as in exercise 7 but for every row
     system.errors                 e
-    self.objective.value(weights) the loss at any weights; it does not move the network
+    self.objective.value(weights) the loss at any weights, which here is the *mean* of e²
 
 Start with exercises 8 and 9. At a minimum no step can succeed, so give up and return once the
-damping passes 1e10. To pass, reach the goal from most starts. Then try ideas of your own: other
+damping passes 1e10. To pass, fit a noisy sine down to its noise from every start.
+ Then try ideas of your own: other
 factors than 10, another first damping, or a line search along the step.
 """
 

@@ -31,7 +31,10 @@ def counted(function):
 
     def watched(*arguments):
         if next(calls, None) is None:
-            raise Caught("a loop that never ends, from a flipped sign or a flipped comparison")
+            raise Caught(
+                "a loop that never ends: check each sign, the comparison, and that the "
+                "distance shrinks or the damping grows on every round"
+            )
         return function(*arguments)
 
     return watched
@@ -132,7 +135,7 @@ def line_search(seed):
     gradient = _valley_gradient(weights)
     direction = -gradient * [0.375, 0.09, 0.02][seed]
     any_fall = "taking any fall at all, or a flipped sign on the slope: the promise is negative"
-    late = "one halving too many"
+    late = "one halving too many, or a slope that is not gradient · direction"
 
     def solve(mistake):
         distance, slope = 1.0, gradient @ direction * (mistake != any_fall)
@@ -145,15 +148,16 @@ def line_search(seed):
 
 def jacobian_row(seed):
     given = hidden, output, inputs = _numbers(seed, (2, 3), (1, 3), 2)
+    extra_two = "a leftover 2: this is the derivative of e, and not of e²"
     by_input = "columns that go input by input: they go neuron by neuron"
 
     def solve(mistake):
         s = _backward(hidden, output, inputs, np.ones(1), None if mistake == BIAS else mistake)
         first = np.outer(s, _with_one(inputs, mistake)).ravel("F" if mistake == by_input else "C")
         row = np.r_[first, _with_one(np.tanh(hidden @ _with_one(inputs)), mistake)]
-        return -row if mistake == FLIPPED else row
+        return {FLIPPED: -1, extra_two: 2}.get(mistake, 1) * row
 
-    return _case(solve, given, ["row"], NO_SLOPE, SLOPE_OF_N, FLIPPED, BIAS, by_input)
+    return _case(solve, given, ["row"], NO_SLOPE, SLOPE_OF_N, FLIPPED, BIAS, by_input, extra_two)
 
 
 def damped_step(seed):

@@ -38,15 +38,22 @@ def race(kind) -> None:
             "network.weights only once you know that the step is good."
         )
     if losses[-1] == losses[0]:
-        sys.exit("Not yet. The loss never moved: look for a flipped sign, or a step not assigned.")
+        sys.exit(
+            "Not yet. The loss never moved: look for a flipped sign, a step not assigned, "
+            "or damping that is not on the diagonal."
+        )
 
     rivals = [nn.LevenbergMarquardt, nn.QuasiNewton, nn.Backpropagation]
     trainers = [one(max_epochs=300) for one in (kind, *rivals)]
     results = nn.compare(trainers, [1, 10, 1], *rows, goal=goal)
-    print(results)
-    if results.summary()[kind.__name__]["success_rate"] < 0.5:
-        sys.exit(f"Not yet. Most runs missed the goal, {goal:.3g}. Does your damping fall again?")
-    print("\nRight: you have written Levenberg-Marquardt. Can you beat our epochs, or our seconds?")
+    print(f"From five starts to a loss of {goal:.3g}, the median run of each trainer:")
+    for name, row in results.summary().items():
+        cost = f"{row['epochs']:4.0f} epochs, {1000 * row['seconds']:5.1f} ms"
+        print(f"  {name:20}{cost}; {row['success_rate']:.0%} of runs got there")
+    if results.summary()[kind.__name__]["success_rate"] < 1:
+        sys.exit("Not yet. Some runs missed the goal. Does your damping fall after a success?")
+    print("\nRight: you pass. Ours takes fewer epochs mainly because it starts with more damping,")
+    print("and changes it more gently. Can you beat its epochs, or its seconds?")
 
 
 @contextmanager
@@ -65,7 +72,9 @@ def _explaining_errors(function):
         frames = traceback.extract_tb(error.__traceback__)
         own = [frame for frame in frames if frame.filename == function.__code__.co_filename]
         where = f"Line {own[-1].lineno}, `{own[-1].line}`," if own else "Your answer"
-        hint = "\nPrint each array's .shape. Is the bias's 1 missing, or one too many?"
+        hint = (
+            "\nPrint each array's .shape. Check the bias's 1, * against @, and the size of any I."
+        )
         is_shape = any(word in str(error) for word in ("shape", "dimension"))
         sys.exit(f"Not yet. {where} raised {type(error).__name__}: {error}{hint * is_shape}")
 
@@ -93,7 +102,8 @@ def _first_difference(answer, case: Case, wanted=None) -> str | None:
         except (TypeError, ValueError):
             return f"your {name} should be a number or an array of numbers, but is {yours!r}."
         if yours.shape != right.shape:
-            return f"your {name} has the shape {yours.shape}, but it should be {right.shape}."
+            shape = right.shape or "one number; @ adds up products, and * does not"
+            return f"your {name} came out with the shape {yours.shape}, but should be {shape}."
         for place in np.argwhere(~np.isclose(yours, right, rtol=1e-6, atol=1e-10)):
             index, place = (str(place.tolist()) if place.size else ""), tuple(place)
             return f"your {name}{index} is {yours[place]:.6g}, but it should be {right[place]:.6g}."

@@ -33,7 +33,9 @@ class Grid:
         if self.is_line:
             return ax.plot(self.points, np.zeros(self.shape), color=colour, lw=2.5)[0]
         looks: Any = {"extent": self.limits.ravel(), "origin": "lower", "aspect": "auto"}
-        return ax.imshow(np.zeros(self.shape), SIGNED, vmin=-1, vmax=1, interpolation="nearest", **looks)
+        return ax.imshow(
+            np.zeros(self.shape), SIGNED, vmin=-1, vmax=1, interpolation="nearest", **looks
+        )
 
 
 class FitView:
