@@ -80,3 +80,12 @@ def test_shares_have_a_noise_and_classes_do_not():
 
 def test_both_settings_pass_check_trainer():
     assert nn.check_trainer(nn.BayesianRegularization(decay_per_input=True, noise_per_target=True))
+
+
+def test_effective_weights_with_fewer_rows_than_weights():
+    sine, network = nn.noisy_sine(12), nn.Network([1, 20, 1], seed=0, scale=False)
+    jacobian = nn.LevenbergMarquardt().build_jacobian(network.copy(), sine.inputs)
+    curvatures = np.linalg.eigvalsh(jacobian.T @ jacobian)
+    trainer = nn.BayesianRegularization(first_decay=0.5, max_epochs=1)
+    found = trainer.train(network, sine.inputs, sine.targets)["effective_weights"][1]
+    assert found == pytest.approx(np.sum(curvatures / (curvatures + 0.5)))

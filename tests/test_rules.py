@@ -120,11 +120,12 @@ def test_scaled_conjugate_gradient_is_conjugate():
 
 
 @pytest.mark.parametrize("start", [0.3, 0.45, 0.46, 0.47, 0.48, 0.5, 0.53, 0.6, 0.7, 0.9, 1.5])
-def test_scaled_conjugate_gradient_follows_moller_on_one_weight(start):
+@pytest.mark.parametrize("first", [1e-4, 0.05, 0.2])
+def test_scaled_conjugate_gradient_follows_moller_on_one_weight(start, first):
     def f(w):
         return np.tanh(w) ** 2
 
-    w, damping, expected = start, 1e-4, []
+    w, damping, expected = start, first, []
     for _ in range(2):
         t = np.tanh(w)
         slope, bend = 2 * t * (1 - t**2), 2 * (1 - t**2) * (1 - 3 * t**2)
@@ -139,7 +140,7 @@ def test_scaled_conjugate_gradient_follows_moller_on_one_weight(start):
 
     network = nn.Network([1, 1], output_activation="tanh")
     network.weights = [start, 0]
-    trainer = nn.ScaledConjugateGradient(max_epochs=2, probe=1e-8)
+    trainer = nn.ScaledConjugateGradient(max_epochs=2, probe=1e-8, damping=first)
     history = trainer.train(network, [1], [0], frozen=network.is_bias)
     assert_allclose([*history.damping[1:], network.weights[0]], [*expected, w], rtol=1e-4)
 
