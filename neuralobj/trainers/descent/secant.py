@@ -13,7 +13,7 @@ class Secants:
         self._last: tuple[Array, Array] | None = None
 
     def observe(self, weights: Array, gradient: Array) -> tuple[Array, Array] | None:
-        """Return (s, y) since the last call, unless the objective curved downwards between.
+        """Return (δ, y) since the last call, unless the objective curved downwards between.
 
         Such a pair would make the estimate indefinite, and its directions could lead uphill.
         """
