@@ -132,6 +132,7 @@ def test_doubt_gets_a_message(read, content, message):
         read(content)
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")
 def test_fuzzed_files_give_a_table_or_a_message(read):
     chance, n_read = random.Random(0), 0
     for _ in range(1500):

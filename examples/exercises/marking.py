@@ -29,7 +29,7 @@ def race(kind) -> None:
     sine = nn.noisy_sine(periods=2)
     rows, goal = (sine.inputs, sine.targets), 1.1 * sine.noise_floor
     with _explaining_errors(kind.update_weights):
-        trainer = kind(max_epochs=30, goal=goal)
+        trainer = kind(max_epochs=30, goal=goal, callbacks=_has_risen)
         losses = trainer.train(nn.Network([1, 10, 1], seed=0), *rows).loss
     for epoch in np.flatnonzero(np.diff(losses) > 0):
         sys.exit(
@@ -54,6 +54,10 @@ def race(kind) -> None:
         sys.exit("Not yet. Some runs missed the goal. Does your damping fall after a success?")
     print("\nRight: you pass. Ours takes fewer epochs mainly because it starts with more damping,")
     print("and changes it more gently. Can you beat its epochs, or its seconds?")
+
+
+def _has_risen(network, history) -> bool:
+    return history.loss[-1] > history.loss[-2]
 
 
 @contextmanager
