@@ -15,7 +15,7 @@ import numpy as np
 from neuralobj.command.output import say
 from neuralobj.data.sample import Sample
 from neuralobj.data.tables import Table
-from neuralobj.data.targets import Targets
+from neuralobj.data.targets import Targets, per_class
 from neuralobj.data.usable import usable_rows
 from neuralobj.models.model import Model
 from neuralobj.models.scores import log_loss
@@ -69,8 +69,8 @@ def score(
 
 def _has_met_the_classes(known: Sample, held: Sample) -> bool:
     """Not so in a file that is sorted by class."""
-    is_met = _per_class(known.targets).any(axis=0)
-    return is_met.sum() > 1 and held.mean(_per_class(held.targets)) @ is_met > 0.5
+    is_met = per_class(known.targets).any(axis=0)
+    return bool(is_met.sum() > 1 and held.mean(per_class(held.targets)) @ is_met > 0.5)
 
 
 def _neighbours_are_alike(rows: Sample) -> bool:
@@ -90,19 +90,23 @@ def _report(
     kind: Targets,
     lags: int,
 ) -> None:
+    ours, linear = (
+        model.predict(inputs) if kind.classes is None else _probabilities(model, inputs, kind)
+        for model in (network, line)
+    )
     for place, name in enumerate(kind.names):
         if kind.classes is None:
             guesses = {
-                "network": network.predict(inputs)[:, place],
-                "linear fit": line.predict(inputs)[:, place],
+                "network": ours[:, place],
+                "linear fit": linear[:, place],
                 **({"last value": inputs[f"{name}[t-1]"]} if lags else {}),
             }
             scores = {label: _of_amounts(one, held, place) for label, one in guesses.items()}
         else:
             guesses = {
-                "network": _probabilities(network, inputs, kind),
-                "linear fit": _probabilities(line, inputs, kind),
-                "majority class": np.tile(known.mean(_per_class(known.targets)), (len(held), 1)),
+                "network": ours,
+                "linear fit": linear,
+                "majority class": np.tile(known.mean(per_class(known.targets)), (len(held), 1)),
             }
             scores = {label: _of_classes(one, held, kind) for label, one in guesses.items()}
         say(f"  {name}")
@@ -121,7 +125,7 @@ def _of_amounts(guesses: Any, held: Sample, place: int) -> Score:
 
 
 def _of_classes(probabilities: Any, held: Sample, kind: Any) -> Score:
-    actual = _per_class(held.targets)
+    actual = per_class(held.targets)
     is_right = probabilities.argmax(axis=1) == actual.argmax(axis=1)
     shares, hits = held.mean(actual), held.mean(actual * is_right[:, np.newaxis])
     recalls = [f"{kind.classes[k]} {hits[k] / shares[k]:.0%}" for k in np.flatnonzero(shares)]
@@ -129,10 +133,6 @@ def _of_classes(probabilities: Any, held: Sample, kind: Any) -> Score:
     return loss, f"accuracy {hits.sum():<7.1%} log loss {loss:<7.3f} recall {', '.join(recalls)}"
 
 
-def _per_class(targets: Any) -> Any:
-    return targets if targets.shape[1] > 1 else np.hstack([1 - targets, targets])
-
-
 def _probabilities(model: Model, inputs: Table, kind: Targets) -> Any:
     """For each of all the classes: 0 for one that the trial never met."""
-    return model.predict_proba(inputs) @ _per_class(kind.encode(model.classes))
+    return model.predict_proba(inputs) @ per_class(kind.encode(model.classes))

@@ -72,7 +72,7 @@ def parse_columns(
     text_columns: Collection[str],
     na_is_text: bool,
 ) -> dict[str, NDArray[Any]]:
-    numeric = [n for n, column in cells.items() if n not in text_columns and is_numeric(column)]
+    numeric = [n for n, column in cells.items() if n not in text_columns and _is_numeric(column)]
     marks = {name: decimal or _proven_mark(cells[name]) for name in numeric}
     in_file = set(marks.values()) - {None}
 
@@ -96,7 +96,7 @@ def parse_columns(
     return columns
 
 
-def is_numeric(column: list[str]) -> bool:
+def _is_numeric(column: list[str]) -> bool:
     """At least half numbers, judged on cells from all the way down. The rest are then mistakes."""
     present = [cell for cell in column[:: max(1, len(column) // 1000)] if not is_missing(cell)]
     present = present or [cell for cell in column if not is_missing(cell)]

@@ -69,6 +69,11 @@ class Targets:
         return values[:, 0] if self.is_flat else values
 
 
+def per_class(columns: Array) -> Array:
+    """A column for each class. Two classes are kept as one column, which is the second's."""
+    return columns if columns.shape[1] > 1 else np.hstack([1 - columns, columns])
+
+
 def _places(name: str, values: NDArray[Any], classes: list[Any]) -> NDArray[np.intp]:
     labels = values.tolist()
     if isinstance(classes[0], str):

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from neuralobj.activations import Linear
 from neuralobj.data.encoding import MISSING, Encoder
 from neuralobj.data.sample import Sample
-from neuralobj.data.targets import Targets
+from neuralobj.data.targets import Targets, per_class
 from neuralobj.data.usable import usable_rows
 from neuralobj.losses import Loss
 from neuralobj.models.committee import Committee
@@ -121,8 +121,7 @@ class Model:
         """(rows, classes)"""
         if self.classes is None:
             raise ValueError("this model predicts amounts: use predict or predict_interval")
-        outputs = self.committee.predict(self._features(inputs))
-        return np.hstack([1 - outputs, outputs]) if len(self.classes) == 2 else outputs
+        return per_class(self.committee.predict(self._features(inputs)))
 
     def predict_interval(self, inputs: Any, level: float = 0.95) -> tuple[Array, Array]:
         """(low, high), between which a fresh target lies with probability `level`."""

@@ -6,6 +6,7 @@ import attrs
 import numpy as np
 
 from neuralobj.data.sample import Sample
+from neuralobj.data.targets import per_class
 from neuralobj.validation import Array
 
 Test = tuple[Sample, Array, Array]  # held-out rows; the networks' outputs; the linear fit's
@@ -54,9 +55,7 @@ class HeldOut:
 
 def log_loss(outputs: Array, targets: Array, weights: Array | None = None) -> float:
     """The mean of −log(the probability given to the actual class). One column is two classes."""
-    if targets.shape[1] == 1:
-        outputs, targets = np.hstack([1 - outputs, outputs]), np.hstack([1 - targets, targets])
-    given = np.sum(outputs * targets, axis=1)
+    given = np.sum(per_class(outputs) * per_class(targets), axis=1)
     return float(np.average(-np.log(np.maximum(given, 1e-15)), weights=weights))
 
 

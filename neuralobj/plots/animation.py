@@ -73,7 +73,8 @@ def animate(
         (line,) = losses.semilogy(history.loss, marker="o", markevery=[-1], **style)
         columns.append((name, twin, history.weights, history, views, line))
     last = max(history.epochs for _, history in runs.values())
-    losses.set_xscale("symlog", linthresh=10) if last > frames else None
+    if last > frames:
+        losses.set_xscale("symlog", linthresh=10)
     losses.set(xlim=(0, max(last, 1) * 1.05), ylim=losses.get_ylim())
     figure.draw_without_rendering()
     figure.set_layout_engine("none")  # or the panels would jitter, and each frame be slow

@@ -89,7 +89,10 @@ class Playground:
 
     def play(self, _: Any = None) -> None:
         self.is_playing = not self.is_playing
-        self.timer.start() if self.is_playing else self.timer.stop()
+        if self.is_playing:
+            self.timer.start()
+        else:
+            self.timer.stop()
         self.buttons["play"].label.set_text("pause" if self.is_playing else "play")
         self._redraw()
 
