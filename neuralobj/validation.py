@@ -68,6 +68,11 @@ def is_number(cell: Any) -> bool:
     return hasattr(cell, "__float__") and not isinstance(cell, str | bytes | complex | np.ndarray)
 
 
+def all_finite(array: Array) -> bool:
+    """On a short array, counting takes half the time of `.all()`."""
+    return np.count_nonzero(np.isfinite(array)) == array.size
+
+
 def require_finite(array: Array, name: str, allow_nan: bool = False) -> None:
     """Refuse NaN and infinity in a 2-D array, without a temporary as large as the array."""
     size = max(1, _NUMBERS_CHECKED_AT_ONCE // array.shape[1])

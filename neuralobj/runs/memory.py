@@ -10,6 +10,9 @@ from neuralobj.validation import positive
 MAX_MEMORY = 4e9  # bytes
 _LARGEST_WORTH_FREEING = 24_000_000  # glibc ignores any above 32 MB
 _largest_freed = 0
+# To broadcast, numpy copies short columns into a buffer of 8192 numbers. With a smaller buffer it
+# multiplies them where they lie, which writes a Jacobian about a quarter sooner.
+BUFFER_SIZE = 256
 
 
 def memory_limit() -> Any:

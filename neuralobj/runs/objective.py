@@ -27,7 +27,7 @@ from neuralobj.runs.model_checks import require_readable
 from neuralobj.runs.passes import Passes
 from neuralobj.runs.rows import Block, checked_rows
 from neuralobj.runs.units import loss_unit
-from neuralobj.validation import Array
+from neuralobj.validation import Array, all_finite
 
 
 @attrs.define
@@ -91,7 +91,7 @@ class Objective:
 
         It finds the gradient in the same pass, which the history will then want.
         """
-        if not np.isfinite(weights).all():
+        if not all_finite(weights):
             return math.inf
         return self._value(self._measure(weights, with_gradient=self._share_of_rows == 1), weights)
 

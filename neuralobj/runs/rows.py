@@ -12,6 +12,7 @@ from neuralobj.losses import Loss
 from neuralobj.network import Network
 from neuralobj.validation import (
     Array,
+    all_finite,
     as_row_weights,
     as_rows,
     require_same_length,
@@ -100,7 +101,7 @@ def checked_rows(
 ) -> Rows:
     if not isinstance(network, Network):
         raise TypeError(f"network must be a Network, not {type(network).__name__}")
-    if not np.isfinite(network.weights).all():
+    if not all_finite(network.weights):
         raise ValueError("network has weights that are NaN or infinite: start from finite ones")
     require_same_order(inputs=inputs, targets=targets, row_weights=row_weights)
     inputs = as_rows(inputs, "inputs", network.n_inputs)

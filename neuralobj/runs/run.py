@@ -26,7 +26,7 @@ from neuralobj.runs.convergence import Slope
 from neuralobj.runs.diagnosis import likely_causes
 from neuralobj.runs.history import History, Stop, StopReason
 from neuralobj.runs.hooks import refuse_stray_hooks
-from neuralobj.runs.memory import keep_freed_memory
+from neuralobj.runs.memory import BUFFER_SIZE, keep_freed_memory
 from neuralobj.runs.model_checks import require_matching_halves
 from neuralobj.runs.objective import Objective
 from neuralobj.runs.progress import Progress
@@ -35,7 +35,7 @@ from neuralobj.runs.settings import reset_state
 from neuralobj.runs.threads import threads_for
 from neuralobj.runs.trainer import Trainer
 from neuralobj.runs.units import loss_unit, scaling_undone_on_error, take_scalers
-from neuralobj.validation import Array, exactly_shaped
+from neuralobj.validation import Array, all_finite, exactly_shaped
 
 _BLOW_UP = 1e8  # a loss this many times its start has diverged, though it is still finite
 
@@ -75,6 +75,7 @@ class Run:
             cleanup.callback(self._progress.close)
             # Overflow in a trial step is expected, and is caught by checking the result.
             cleanup.enter_context(np.errstate(all="ignore"))
+            cleanup.callback(np.setbufsize, np.setbufsize(BUFFER_SIZE))
 
             self.objective = trainer.objective_for(network, *self._rows)
             refuse_stray_hooks(type(trainer), vars(trainer))
@@ -165,7 +166,7 @@ class Run:
         objective = self.objective
         value, gradient = objective.value_and_gradient()
         gradient_norm = math.sqrt(gradient.dot(gradient))
-        is_finite = math.isfinite(value + gradient_norm) and np.isfinite(self.network.weights).all()
+        is_finite = math.isfinite(value + gradient_norm) and all_finite(self.network.weights)
         if epoch == 0:
             if not is_finite:
                 raise ValueError(

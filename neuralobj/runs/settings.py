@@ -27,7 +27,8 @@ def state(start: Callable[[Any], Any]) -> Any:
 
     A subclass's own `reset` therefore cannot drop it.
     """
-    return attrs.field(init=False, repr=False, metadata={"start": start})
+    unchecked = attrs.setters.NO_OP
+    return attrs.field(init=False, repr=False, on_setattr=unchecked, metadata={"start": start})
 
 
 def reset_state(trainer: Any) -> None:

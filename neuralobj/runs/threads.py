@@ -18,7 +18,7 @@ _LOCK = threading.Lock()
 def _libraries() -> Any:
     from threadpoolctl import ThreadpoolController
 
-    return ThreadpoolController().select(user_api="blas")
+    return ThreadpoolController().select(user_api="blas").lib_controllers
 
 
 def threads_for(n_weights: int) -> AbstractContextManager[None]:
@@ -31,8 +31,13 @@ def one_thread() -> Iterator[None]:
     if not _LOCK.acquire(blocking=False):
         yield
         return
+    before = {}
     try:
-        with _libraries().limit(limits=1):
-            yield
+        for library in _libraries():
+            before[library] = library.get_num_threads()
+            library.set_num_threads(1)
+        yield
     finally:
+        for library, threads in before.items():
+            library.set_num_threads(threads)
         _LOCK.release()

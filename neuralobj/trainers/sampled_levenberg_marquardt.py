@@ -29,15 +29,17 @@ from neuralobj.validation import Array, count, optional, positive
 _ROUNDING = 1e-6  # in a sum in single precision, as a share of its largest entry
 # With fewer weights, or fewer terms in JᵀJ, an estimate costs more than it saves.
 _FEWEST_WEIGHTS, _FEWEST_TERMS = 40, 3e6
+_FEWEST_ROWS = 1000  # a smaller sample saves little time, and costs epochs
 
 
 class RoughSystem(System):
     """JᵀJ in single precision, which takes half the time."""
 
     def add(self, jacobian: Array, errors: Array) -> None:
-        unit, single = self.objective.unit, np.empty_like(jacobian, np.float32)
-        np.multiply(jacobian, unit**-0.5, out=single)  # the targets' own units might not fit
-        self.jtj += np.multiply(single.T @ single, unit, dtype=float)
+        unit = self.objective.unit  # the targets' own units might not fit in single precision
+        single = (jacobian if unit == 1 else jacobian * unit**-0.5).astype(np.float32)
+        product = (single.T @ single).astype(float)
+        self.jtj += product if unit == 1 else product * unit
 
     @property
     def least_decay(self) -> float:
@@ -48,11 +50,12 @@ class RoughSystem(System):
 class SampledLevenbergMarquardt(LevenbergMarquardt):
     """The history gains the column "sampled_rows".
 
-    rows_per_weight  rows of J in the first sample, for each weight
+    rows_per_weight  rows of J in the first sample, for each weight; None for 2, or for as
+                     many as make 1000 rows
     seed             fixes the samples
     """
 
-    rows_per_weight: float = attrs.field(default=8.0, validator=positive)
+    rows_per_weight: float | None = attrs.field(default=None, validator=optional(positive))
     seed: int | None = attrs.field(default=0, validator=optional(count(0)))
 
     sampler: Sampler = state(lambda self: Sampler(self.seed))
@@ -66,7 +69,8 @@ class SampledLevenbergMarquardt(LevenbergMarquardt):
             self.record(sampled_rows=len(objective.rows))
             return super().build_system(objective)
 
-        sample = self.sampler.draw(objective, self.rows_per_weight * n_weights / network.n_outputs)
+        rows_per_weight = self.rows_per_weight or max(2, _FEWEST_ROWS / n_weights)
+        sample = self.sampler.draw(objective, rows_per_weight * n_weights / network.n_outputs)
         is_hidden = self.added_to_diagonal() > _ROUNDING * self.largest_entry
         system = (RoughSystem if is_hidden else System)(objective, self.max_memory, self.linearise)
         for jacobian, errors in self.linearise(sample):

@@ -46,7 +46,7 @@ class Equations:
             self.decay += objective.decay * objective.divisor
         if objective.frozen is not None:
             self.decay[objective.frozen] = 1.0  # its equation reads 1 × delta = 0
-        self.damping_shares = objective.network.typical_sizes**-2.0  # 1 for a neuron's weights
+        self.damping_shares = 1 / np.square(objective.network.typical_sizes)  # 1 in a neuron
         self.check_memory()
         objective.count("jacobian", forward_passes=2)
         self.clear()
@@ -71,7 +71,7 @@ class Equations:
         if self.objective.unit != 1:
             self.jtj /= self.objective.unit
             self.jte /= self.objective.unit
-        if self.decay.any():
+        if np.count_nonzero(self.decay):
             self.jtj.flat[:: self.n_weights + 1] += self.decay
             self.jte += self.decay * self.weights
 
@@ -129,11 +129,11 @@ class Equations:
     def predicted_fall(self, delta: Array) -> float:
         """How far `objective.value` would fall if the errors were linear in the weights."""
         # |e|² − |e + J delta|² = −2 deltaᵀJᵀe − |J delta|², and likewise for the decay
-        return float(-2 * (self.jte @ delta) - self.bend(delta)) / self.objective.divisor
+        return (-2 * float(self.jte.dot(delta)) - self.bend(delta)) / self.objective.divisor
 
     def bend(self, delta: Array) -> float:
         """deltaᵀ (JᵀJ + decay) delta"""
-        return float(delta @ self.jtj @ delta)
+        return float(self.jtj.dot(delta).dot(delta))
 
     @property
     def least_decay(self) -> float:
@@ -151,6 +151,8 @@ class Equations:
         With no damping at all, rounding would hide most singular matrices from the solver, which
         would return noise. So that case is looked into here.
         """
+        if isinstance(damping, float) and damping:
+            return damping * self.damping_shares
         if not np.count_nonzero(damping):
             scale = np.sqrt(self.diagonal)
             rank = np.linalg.matrix_rank(self.jtj / np.outer(scale, scale)) if scale.all() else 0
@@ -167,7 +169,7 @@ class Equations:
 def plus_diagonal(matrix: Array, diagonal: float | Array) -> Array:
     """A symmetric matrix + diagonal × I, without building I."""
     total = matrix.copy()
-    total.flat[:: len(total) + 1] += diagonal
+    total.ravel()[:: len(total) + 1] += diagonal
     return total.T  # the same matrix, in the order that the solver reads fastest
 
 

@@ -7,7 +7,7 @@ from neuralobj.runs.rows import Rows
 from neuralobj.validation import Array
 
 # Both were chosen on a spike, a rare category, separable classes and three smooth tasks.
-_GROWTH = 1.25  # of the sample at each failure, so that at worst it becomes all the rows
+_GROWTH = 1.1  # of the sample at each failure, so that at worst it becomes all the rows
 _SHIFT = 0.5  # the part of the draw that each failure hands to the rows that it upset
 
 
