@@ -6,7 +6,7 @@ from neuralobj.plots.course import new_figure, show
 data = friedman(30_000)
 trainers = {
     "every row": LevenbergMarquardt(max_epochs=15),
-    "8 rows per weight": SampledLevenbergMarquardt(max_epochs=15),
+    "8 rows per weight": SampledLevenbergMarquardt(max_epochs=15, rows_per_weight=8),
     "1 row per weight": SampledLevenbergMarquardt(max_epochs=15, rows_per_weight=1),
 }
 

@@ -148,9 +148,31 @@ def test_many_classes_and_inputs_get_a_trainer_without_a_matrix():
     random, labels = np.random.default_rng(0), np.arange(900) % 20
     inputs = random.normal(size=(20, 40))[labels] + random.normal(size=(900, 40))
     model = nn.fit(inputs[:600], pd.Series(labels[:600], dtype="category"))
-    assert model.history.trainer_name == "LBFGS"
+    assert model.history.trainer_name.endswith("LBFGS")
     assert np.mean(model.predict(inputs[600:]) == labels[600:]) > 0.95
-    assert model.update(inputs, labels).history.trainer_name == "LBFGS"
+    assert model.update(inputs, labels).history.trainer_name.endswith("LBFGS")
+
+
+def test_many_overlapping_classes_come_near_the_best_possible_and_stay_there():
+    random, labels = np.random.default_rng(7), np.arange(5000) % 30
+    centres = random.normal(size=(30, 10))
+    inputs = centres[labels] + random.normal(size=(5000, 10))
+    nearest = np.linalg.norm(inputs[1000:, np.newaxis] - centres, axis=2).argmin(axis=1)
+    best = np.mean(nearest == labels[1000:])
+    model = nn.fit(inputs[:1000], labels[:1000], task="classification", n_networks=1)
+    assert model.decays == [3.0]
+    assert np.mean(model.predict(inputs[1000:]) == labels[1000:]) > best - 0.04
+    model.update(inputs[:1000], labels[:1000])
+    assert model.decays == [3.0]
+    assert np.mean(model.predict(inputs[1000:]) == labels[1000:]) > best - 0.04
+
+
+def test_a_product_is_found_among_too_many_inputs_for_a_matrix():
+    random = np.random.default_rng(7)
+    inputs = random.normal(size=(2000, 200))
+    targets = inputs[:, 50] * inputs[:, 150] + inputs[:, 9] + random.normal(0, 0.3, 2000)
+    model = nn.fit(inputs[:1000], targets[:1000], n_networks=1)
+    assert nn.rmse(model.predict(inputs[1000:]), targets[1000:]) < 0.35  # 1.04 without it
 
 
 def test_a_few_useful_inputs_are_found_among_too_many_for_a_matrix():

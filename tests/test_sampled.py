@@ -31,7 +31,7 @@ def test_the_gradient_is_exact_and_the_curvature_right_on_average(loss):
             self.sampler.learn_from(system.objective, network.weights, network.weights + 0.1)
             self.sampler.growth = 1.0
 
-    trainer = Watched(max_epochs=200, loss=loss, weight_decay=0.01)
+    trainer = Watched(max_epochs=200, rows_per_weight=8, loss=loss, weight_decay=0.01)
     history = trainer.train(nn.Network([4, 6, 2], seed=0), inputs, targets, row_weights=weights)
     exact, rough = systems["exact"], systems["rough"]
     assert np.nanmean(history["sampled_rows"]) == pytest.approx(8 * 44 / 2, rel=0.05)
@@ -44,10 +44,20 @@ def test_the_gradient_is_exact_and_the_curvature_right_on_average(loss):
 def test_it_finds_the_exact_least_squares_solution():
     inputs, random = rows(6000, 50)
     targets, network = inputs[:, 0] + random.normal(size=6000), nn.Network([50, 1], scale=False)
-    history = Sampled().train(network, inputs, targets)
+    history = Sampled(rows_per_weight=8).train(network, inputs, targets)
     exact = np.linalg.lstsq(np.column_stack([inputs, np.ones(6000)]), targets)[0]
     assert history["sampled_rows"][1] < 600 and history.stop_reason is nn.StopReason.CONVERGED
     assert_allclose(network.weights, exact, atol=1e-7)
+
+
+@pytest.mark.parametrize(
+    "sizes, expected", [([4, 8, 1], 1000), ([4, 8, 2], 500), ([30, 25, 1], 1602)]
+)
+def test_the_first_sample_is_two_rows_of_j_per_weight_or_a_thousand(sizes, expected):
+    inputs, _ = rows(5000, sizes[0])
+    network = nn.Network(sizes, seed=0)
+    history = Sampled(max_epochs=1).train(network, inputs, np.sin(inputs[:, : sizes[-1]]))
+    assert history["sampled_rows"][1] == pytest.approx(expected, rel=0.1)
 
 
 def test_it_reaches_a_goal_far_below_single_precision():
@@ -103,6 +113,14 @@ def test_small_networks_train_on_one_thread_and_the_setting_comes_back(n_hidden,
             pytest.skip("numpy's matrix library has no threads to set")
         trainer.train(nn.Network([1, n_hidden, 1]), sine.inputs, sine.targets)
         assert seen == [{expected}] and blas_threads() == {2}
+
+
+def test_numpys_buffer_size_comes_back_even_after_an_error():
+    seen, sine, before = [], nn.noisy_sine(), np.getbufsize()
+    trainer = nn.LBFGS(callbacks=lambda *_: seen.append(np.getbufsize()) or 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        trainer.train(nn.Network([1, 2, 1]), sine.inputs, sine.targets)
+    assert seen[0] < before == np.getbufsize()
 
 
 def test_overlapping_jobs_leave_the_threads_as_they_were():

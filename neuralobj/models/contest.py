@@ -14,8 +14,14 @@ from numpy.typing import NDArray
 
 from neuralobj.data.sample import Sample
 from neuralobj.losses import Loss
+from neuralobj.models.clues import followed_inputs
 from neuralobj.models.members import Member
-from neuralobj.models.training import affordable_inputs, bayesian_trainer, large_trainer
+from neuralobj.models.training import (
+    FIXED_DECAYS,
+    affordable_inputs,
+    bayesian_trainer,
+    large_trainer,
+)
 from neuralobj.runs.progress import Progress
 from neuralobj.runs.trainer import Trainer
 from neuralobj.trainers.least_squares.groups import SWITCHED_OFF, input_factors
@@ -25,6 +31,8 @@ _HEAT_EPOCHS = 25  # for each candidate
 _WINNER_EPOCHS = 20  # more for the winner, before it is scored
 _FINAL_EPOCHS = 45  # and then on all the rows
 _STEEPNESS = 3
+_DECAYED_EPOCHS = 200
+_DECAYED_WEIGHTS = 10_000  # with more, the epochs shrink in proportion
 
 Mask = NDArray[np.bool_]
 
@@ -43,9 +51,11 @@ class Contest:
     def winner(self, known: Sample, held: Sample) -> Member:
         candidates, sees = [], np.ones(known.features.shape[1], dtype=bool)
         if (most := affordable_inputs(self.hidden, self.rows)) < sees.size:
-            # One candidate does without JᵀJ. The others get the inputs that it leant on most.
-            large, movement = self.large(known, held)
-            candidates, sees = [large], np.argsort(np.argsort(-movement)) < most
+            # One candidate does without JᵀJ. The others get the most promising inputs.
+            large, promise = self.large(known, held)
+            candidates, sees = [large], np.argsort(np.argsort(-promise)) < most
+            if self.loss.reads_net_input:
+                candidates += [self.decayed(known, *guess) for guess in FIXED_DECAYS]
         if sees.any():
             candidates += [self.smooth(known, sees, next(self.turns)), self.sharp(known, sees)]
             if not np.array_equal(useful := self.useful_inputs(known, sees), sees):
@@ -80,11 +90,23 @@ class Contest:
         return useful
 
     def large(self, known: Sample, held: Sample) -> tuple[Member, Any]:
-        """L-BFGS, stopped early; and how far it moved the weights on each input."""
+        """L-BFGS, stopped early; and each input's promise: how far it moved the weights on it.
+
+        It often stops before it finds a product of two inputs. But then the size of its errors
+        follows those two, so such inputs come first.
+        """
         member = self._new(known, "tanh", large_trainer(self.loss, known), None)
         start = member.network.layers[0].weights.copy()
         member.train(known, validation=(held.features, held.targets, held.weights))
-        return member, np.linalg.norm(member.network.layers[0].weights - start, axis=0)[:-1]
+        movement = np.linalg.norm(member.network.layers[0].weights - start, axis=0)[:-1]
+        is_missed = followed_inputs(known.features, np.abs(member.predict(known) - known.targets))
+        return member, movement + movement.max() * is_missed
+
+    def decayed(self, rows: Sample, activation: str, decay: float) -> Member:
+        """L-BFGS under a fixed decay. Classes have no noise level, so a few decays cover them."""
+        member = self._new(rows, activation, large_trainer(self.loss, rows, decay=decay), None)
+        share = min(1, _DECAYED_WEIGHTS / member.network.n_weights)
+        return member.train(rows, round(share * _DECAYED_EPOCHS))
 
     def error(self, member: Member, rows: Sample) -> float:
         """Summed as logarithms, so that a noisy target does not drown a clean one.

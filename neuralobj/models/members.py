@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from neuralobj.data.sample import Sample
+from neuralobj.models.training import DecayedLBFGS
 from neuralobj.network import Network
 from neuralobj.runs.history import History, StopReason
 from neuralobj.runs.trainer import Trainer
@@ -90,8 +91,9 @@ class Member:
 
     @property
     def decay(self) -> float | None:
-        """α/β, if the trainer found one."""
-        return self.trainer.decay if isinstance(self.trainer, BayesianRegularization) else None
+        """α/β, if the trainer has one."""
+        trainer = self.trainer
+        return trainer.decay if isinstance(trainer, BayesianRegularization | DecayedLBFGS) else None
 
 
 def _seen_weights(network: Network, sees: NDArray[np.bool_]) -> NDArray[np.bool_]:

@@ -18,12 +18,15 @@ from neuralobj.runs.trainer import Trainer
 from neuralobj.trainers.bayesian_regularization import BayesianRegularization
 from neuralobj.trainers.lbfgs import LBFGS
 from neuralobj.trainers.sampled_levenberg_marquardt import SampledLevenbergMarquardt
+from neuralobj.validation import Array
 
 _ROWS_PER_WEIGHT = 8
 # The multiplications that an epoch may spend on JᵀJ: so many for each row, counting at least 1000
 _WORK_PER_ROW = 7e5
 _WORK_TO_WRITE = 300  # one entry of J takes as long as this many of them
 _SETTLED = 0.003  # three epochs that move the loss by less than this share of it end a training
+# Past the budget, from classes with sharp borders to classes that overlap
+FIXED_DECAYS = [("tanh", 0.1), ("tanh", 0.5), ("swish", 1.0), ("swish", 3.0)]
 
 
 @attrs.define(kw_only=True, slots=False, eq=False)
@@ -55,10 +58,22 @@ def _stop_if_settled(_: Network, history: History) -> None:
         raise Stop("the loss had settled")
 
 
-def large_trainer(loss: Loss, rows: Sample, epochs: int = 500) -> LBFGS:
-    """For networks whose JᵀJ is not affordable."""
-    decay = 0.1 / (rows.weights.sum() * rows.targets.shape[1])
-    return LBFGS(loss=loss, weight_decay=decay, max_epochs=epochs, patience=50, progress=False)
+@attrs.define(kw_only=True, slots=False, eq=False)
+class DecayedLBFGS(LBFGS):
+    """`decay` is α/β: it is set against the summed loss, and so suits any number of rows."""
+
+    decay: float
+
+    def decay_per_weight(self) -> Array:
+        return self.decay / self.objective.divisor * ~self.objective.network.is_bias
+
+
+def large_trainer(loss: Loss, rows: Sample, epochs: int = 500, decay: float | None = None) -> LBFGS:
+    """For networks whose JᵀJ is not affordable. With no `decay`, it must be stopped early."""
+    if decay:
+        return DecayedLBFGS(loss=loss, decay=decay, max_epochs=epochs, progress=False)
+    slight = 0.1 / (rows.weights.sum() * rows.targets.shape[1])
+    return LBFGS(loss=loss, weight_decay=slight, max_epochs=epochs, patience=50, progress=False)
 
 
 def count_weights(n_inputs: int, hidden: Sequence[int], rows: Sample) -> int:

@@ -9,28 +9,32 @@ from numpy.typing import NDArray
 
 from neuralobj.data.sample import Sample
 from neuralobj.losses import Loss
+from neuralobj.models.clues import followed_inputs
 from neuralobj.models.committee import Committee
 from neuralobj.models.members import Member
 from neuralobj.models.recipes import Trained
 from neuralobj.models.scalers import Scalers
-from neuralobj.models.training import affordable_inputs, bayesian_trainer, large_trainer
+from neuralobj.models.training import (
+    FIXED_DECAYS,
+    affordable_inputs,
+    bayesian_trainer,
+    large_trainer,
+)
 from neuralobj.models.trend import Trend, linear_fit
 from neuralobj.network import Network
 from neuralobj.runs.trainer import Trainer
-from neuralobj.validation import Array
 
-_SLACK = 0.7
-_CLEAR_SIGNAL = 4  # standard errors, which chance passes once in 16,000 tries
+_SLACK = 0.7  # on the budget, so that a slightly longer window does not change the method
+_STRONGEST_DECAY = max(decay for _, decay in FIXED_DECAYS)
 
 
 def update_trainer(
     loss: Loss, rows: Sample, epochs: int, network: Network, decay: float | None
 ) -> Trainer:
+    """The decay is capped: pure noise leaves a huge one, under which nothing could be learnt."""
     n_seen = network.layers[0].weights[:, :-1].any(axis=0).sum()
-    # With some slack, so that a slightly longer window does not change the method
     if affordable_inputs(network.sizes[1:-1], rows) < max(n_seen * _SLACK, 1):
-        return large_trainer(loss, rows, epochs)
-    # A window of pure noise leaves a huge decay, under which the next could teach nothing.
+        return large_trainer(loss, rows, epochs, decay and min(decay, _STRONGEST_DECAY))
     first_decay = min(decay or 0.01, 1.0)
     return bayesian_trainer(loss, rows, max_epochs=epochs, first_decay=first_decay, callbacks=())
 
@@ -66,24 +70,14 @@ def retrained(
         network = scalers.adapted(network, old)
         sees = network.layers[0].weights[:, :-1].any(axis=0) | was_constant
         if not sees.all():
-            sees |= _explain_errors(network, learnt)
+            sees |= followed_inputs(
+                learnt.features, network.predict(learnt.features) - learnt.targets
+            )
         member = Member.of(network, sees if sees.any() else ~sees, copy.copy(trainer))
         if is_training:
             _revive(member.network)
         members.append(member.train(learnt, target_scale=target_scale))
     return Trained(members, rows, [], trend, line)
-
-
-def _explain_errors(network: Network, rows: Sample) -> NDArray[np.bool_]:
-    """The inputs that the errors clearly follow, in a line or a parabola, and so are needed now."""
-    errors = _unit_columns(network.predict(rows.features) - rows.targets)
-    correlations = [_unit_columns(rows.features**power).T @ errors for power in (1, 2)]
-    return np.abs(correlations).max(axis=(0, 2)) * np.sqrt(len(rows)) > _CLEAR_SIGNAL
-
-
-def _unit_columns(table: Array) -> Array:
-    centred = table - table.mean(axis=0)
-    return centred / (np.linalg.norm(centred, axis=0) + 1e-100)
 
 
 def _revive(network: Network) -> None:
