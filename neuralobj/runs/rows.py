@@ -19,6 +19,8 @@ from neuralobj.validation import (
     require_same_order,
 )
 
+_NUMBERS_WORTH_COPYING = 2**20  # inputs up to 8 MB are put in a layer's order once, not every pass
+
 
 class Block(NamedTuple):
     inputs: Array  # (rows, n_inputs)
@@ -42,6 +44,12 @@ class Rows:
         """Walk the rows `size` at a time: in order, or shuffled if given a generator."""
         if random is None and size >= self.count:
             yield self._whole
+            return
+        if random is None and size > 1 and self.inputs.size <= _NUMBERS_WORTH_COPYING:
+            inputs, targets, weights = self._whole
+            for start in range(0, self.count, size):
+                part = slice(start, start + size)
+                yield Block(inputs[part], targets[part], None if weights is None else weights[part])
             return
         order = self._kept
         if random is not None:

@@ -28,9 +28,13 @@ _NUMBERS_AT_ONCE = 2**17
 
 def take_scalers(network: Network, rows: Rows, loss: Loss) -> None:
     """Give the network the scalers that these rows need, unless it has them."""
+    mean, deviation = _moments(rows, loss)
+    split = rows.inputs.shape[1]
     if network.input_scaler is None:
-        network.input_scaler = _input_scaler(rows)
-    scaler = None if network.target_scaler else _target_scaler(rows, loss)
+        network.input_scaler = _input_scaler(mean[:split], deviation[:split])
+    if network.target_scaler:
+        return
+    scaler = _target_scaler(mean[split:], deviation[split:], loss)
     if scaler and _has_linear_output(network):
         network.target_scaler = scaler
 
@@ -58,8 +62,7 @@ def loss_unit(loss: Loss, scaler: StandardScaler | None) -> float:
     return unit if 0 < unit < math.inf else 1.0
 
 
-def _input_scaler(rows: Rows) -> StandardScaler | None:
-    mean, deviation = _moments(rows, lambda block: block.inputs)
+def _input_scaler(mean: Array, deviation: Array) -> StandardScaler | None:
     varies = deviation > 0
     is_standard = np.where(
         varies,
@@ -71,13 +74,8 @@ def _input_scaler(rows: Rows) -> StandardScaler | None:
     return StandardScaler(mean, np.where(varies, deviation, 1))
 
 
-def _target_scaler(rows: Rows, loss: Loss) -> StandardScaler | None:
+def _target_scaler(mean: Array, deviation: Array, loss: Loss) -> StandardScaler | None:
     """One scale for all targets, so that each counts in the loss as much as it did."""
-    if loss.is_robust:
-        low, high = _bulk(rows.sample(4096))
-        mean, deviation = _moments(rows, lambda block: np.clip(block.targets, low, high))
-    else:
-        mean, deviation = _moments(rows, lambda block: block.targets)
     scale = math.hypot(*deviation) / math.sqrt(len(deviation))
     is_unit = _TARGET_DEVIATIONS[0] <= scale <= _TARGET_DEVIATIONS[1]
     if scale == 0 or (is_unit and np.abs(mean).max() <= _TARGET_MEAN):
@@ -87,9 +85,15 @@ def _target_scaler(rows: Rows, loss: Loss) -> StandardScaler | None:
     return StandardScaler(mean, np.full_like(mean, scale))
 
 
-def _moments(rows: Rows, pick: Callable[[Block], Array]) -> tuple[Array, Array]:
-    size = max(1, _NUMBERS_AT_ONCE // (rows.inputs.shape[1] + rows.targets.shape[1]))
-    return moments((pick(block), block.weights) for block in rows.blocks(size))
+def _moments(rows: Rows, loss: Loss) -> tuple[Array, Array]:
+    """Of the inputs, and then the targets."""
+    blocks = rows.blocks(max(1, _NUMBERS_AT_ONCE // (rows.inputs.shape[1] + rows.targets.shape[1])))
+    if loss.is_robust:
+        low, high = _bulk(rows.sample(4096))
+        blocks = (block._replace(targets=np.clip(block.targets, low, high)) for block in blocks)
+    return moments(
+        (np.concatenate([inputs, targets], axis=1), weights) for inputs, targets, weights in blocks
+    )
 
 
 def _bulk(sample: Block) -> tuple[Array, Array]:
