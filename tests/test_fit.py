@@ -167,6 +167,14 @@ def test_many_overlapping_classes_come_near_the_best_possible_and_stay_there():
     assert np.mean(model.predict(inputs[1000:]) == labels[1000:]) > best - 0.04
 
 
+def test_long_data_with_sharp_borders_between_many_classes_gets_the_weakest_decay():
+    inputs = np.random.default_rng(7).normal(size=(6000, 12))
+    labels = np.digitize(np.hypot(inputs[:, :6].sum(1), inputs[:, 6:].sum(1)), np.arange(1, 8))
+    model = nn.fit(inputs[:4000], labels[:4000], task="classification", n_networks=1)
+    assert model.decays == [0.02] and model.history.epochs == 200
+    assert np.mean(model.predict(inputs[4000:]) == labels[4000:]) > 0.93
+
+
 def test_a_product_is_found_among_too_many_inputs_for_a_matrix():
     random = np.random.default_rng(7)
     inputs = random.normal(size=(2000, 200))

@@ -18,6 +18,7 @@ from neuralobj.models.clues import followed_inputs
 from neuralobj.models.members import Member
 from neuralobj.models.training import (
     FIXED_DECAYS,
+    DecayedLBFGS,
     affordable_inputs,
     bayesian_trainer,
     large_trainer,
@@ -50,7 +51,7 @@ class Contest:
 
     def winner(self, known: Sample, held: Sample) -> Member:
         candidates, sees = [], np.ones(known.features.shape[1], dtype=bool)
-        if (most := affordable_inputs(self.hidden, self.rows)) < sees.size:
+        if (most := affordable_inputs(self.hidden, self.loss, self.rows)) < sees.size:
             # One candidate does without JᵀJ. The others get the most promising inputs.
             large, promise = self.large(known, held)
             candidates, sees = [large], np.argsort(np.argsort(-promise)) < most
@@ -66,6 +67,8 @@ class Contest:
     def finished(self, winner: Member, rows: Sample) -> Member:
         """One that was stopped early has no decay to guard it on other rows, and stays as it is."""
         self.progress.advance()
+        if isinstance(winner.trainer, DecayedLBFGS):
+            return winner.train(rows, _decayed_epochs(winner))
         return winner.train(rows, _FINAL_EPOCHS) if winner.decay else winner
 
     def smooth(
@@ -105,8 +108,7 @@ class Contest:
     def decayed(self, rows: Sample, activation: str, decay: float) -> Member:
         """L-BFGS under a fixed decay. Classes have no noise level, so a few decays cover them."""
         member = self._new(rows, activation, large_trainer(self.loss, rows, decay=decay), None)
-        share = min(1, _DECAYED_WEIGHTS / member.network.n_weights)
-        return member.train(rows, round(share * _DECAYED_EPOCHS))
+        return member.train(rows, _decayed_epochs(member))
 
     def error(self, member: Member, rows: Sample) -> float:
         """Summed as logarithms, so that a noisy target does not drown a clean one.
@@ -123,3 +125,7 @@ class Contest:
         return Member.new(
             rows, self.hidden, self.activation or activation, trainer, self.random, sees
         )
+
+
+def _decayed_epochs(member: Member) -> int:
+    return round(_DECAYED_EPOCHS * min(1, _DECAYED_WEIGHTS / member.network.n_weights))

@@ -100,7 +100,7 @@ def fit(
     if trainer is not None:
         trained = train_with(trainer, validation_fraction)
     elif validation_fraction:
-        usual = bayesian_trainer if is_affordable(layers, rows) else large_trainer
+        usual = bayesian_trainer if is_affordable(layers, loss, rows) else large_trainer
         trained = train_with(usual(loss, rows), validation_fraction)
     else:
         with closing(Progress(None, n_networks, "fit", "network")) as progress:

@@ -26,7 +26,7 @@ _WORK_PER_ROW = 7e5
 _WORK_TO_WRITE = 300  # one entry of J takes as long as this many of them
 _SETTLED = 0.003  # three epochs that move the loss by less than this share of it end a training
 # Past the budget, from classes with sharp borders to classes that overlap
-FIXED_DECAYS = [("tanh", 0.1), ("tanh", 0.5), ("swish", 1.0), ("swish", 3.0)]
+FIXED_DECAYS = [("swish", 0.02), ("tanh", 0.1), ("tanh", 0.5), ("swish", 1.0), ("swish", 3.0)]
 
 
 @attrs.define(kw_only=True, slots=False, eq=False)
@@ -81,7 +81,7 @@ def count_weights(n_inputs: int, hidden: Sequence[int], rows: Sample) -> int:
     return sum((below + 1) * size for below, size in pairwise(sizes))
 
 
-def affordable_inputs(hidden: Sequence[int], rows: Sample) -> int:
+def affordable_inputs(hidden: Sequence[int], loss: Loss, rows: Sample) -> int:
     """With how many of the inputs Bayesian regularisation takes seconds, and not minutes."""
 
     def work(n_inputs: int) -> float:
@@ -89,12 +89,14 @@ def affordable_inputs(hidden: Sequence[int], rows: Sample) -> int:
         height = min(rows.targets.size, _ROWS_PER_WEIGHT * n_weights)
         return height * n_weights * (min(height, n_weights) + _WORK_TO_WRITE)
 
+    # Many classes do as well under the fixed decays. Amounts with little noise do need JᵀJ.
+    n_rows = len(rows) / (rows.targets.shape[1] if loss.reads_net_input else 1)
     counts = range(1, rows.features.shape[1] + 1)
-    return bisect(counts, _WORK_PER_ROW * max(len(rows), 1000), key=work)
+    return bisect(counts, _WORK_PER_ROW * max(n_rows, 1000), key=work)
 
 
-def is_affordable(hidden: Sequence[int], rows: Sample) -> bool:
-    return affordable_inputs(hidden, rows) == rows.features.shape[1]
+def is_affordable(hidden: Sequence[int], loss: Loss, rows: Sample) -> bool:
+    return affordable_inputs(hidden, loss, rows) == rows.features.shape[1]
 
 
 def suitable_loss(loss: Loss, targets: Targets) -> Loss:

@@ -19,7 +19,7 @@ from neuralobj.validation import Array
 def linear_fit(rows: Sample, loss: Loss) -> Member:
     """A network with no hidden layer. Next to no damping is needed, so a few epochs do."""
     trainer: Trainer = large_trainer(loss, rows, 100)
-    if is_affordable([], rows):
+    if is_affordable([], loss, rows):
         settings = {"damping": 1e-9, "first_decay": 1.0, "estimate_every": 1, "caution": 0}
         trainer = bayesian_trainer(loss, rows, max_epochs=10, **settings)
     return Member.new(rows, [], None, trainer, np.random.default_rng(0)).train(rows)

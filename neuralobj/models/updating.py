@@ -33,7 +33,7 @@ def update_trainer(
 ) -> Trainer:
     """The decay is capped: pure noise leaves a huge one, under which nothing could be learnt."""
     n_seen = network.layers[0].weights[:, :-1].any(axis=0).sum()
-    if affordable_inputs(network.sizes[1:-1], rows) < max(n_seen * _SLACK, 1):
+    if affordable_inputs(network.sizes[1:-1], loss, rows) < max(n_seen * _SLACK, 1):
         return large_trainer(loss, rows, epochs, decay and min(decay, _STRONGEST_DECAY))
     first_decay = min(decay or 0.01, 1.0)
     return bayesian_trainer(loss, rows, max_epochs=epochs, first_decay=first_decay, callbacks=())
