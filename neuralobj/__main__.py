@@ -12,6 +12,7 @@ from typing import Any, NoReturn
 from neuralobj.command.fit import run_fit
 from neuralobj.command.output import say
 from neuralobj.command.reuse import run_predict, run_update
+lazy from neuralobj.plots import play
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -33,8 +34,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _run_play(_: argparse.Namespace) -> None:
-    from neuralobj.plots import play
-
     play()
 
 

@@ -5,8 +5,6 @@ because many are cheaper that way: tanh' = 1 − a². To add one, subclass `Acti
 `value` and `derivative`; only the exact Hessian uses `second_derivative`.
 """
 
-from __future__ import annotations
-
 import math
 
 import attrs

@@ -5,8 +5,6 @@ of many (Fahlman and Lebiere 1990; Hunter, Yu, Pukish, Kolbusz and Wilamowski 20
 a layer that hands its inputs on. No trainer knows the difference.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

@@ -4,8 +4,6 @@ It is one layer with no neurons, whose shared weights are the formula's paramete
 the difference.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import numpy as np

@@ -10,8 +10,6 @@ W has a row per neuron. x ends in a constant 1, which makes the bias the last we
 An `error` is the derivative of the loss, or of one output, with respect to a.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from neuralobj.activations import AtNetInput

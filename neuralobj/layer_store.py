@@ -4,8 +4,6 @@ A network stores every weight once, in a flat vector, and each layer's weights a
 stretch of it: neuron by neuron with the bias last, and then any shared weights.
 """
 
-from __future__ import annotations
-
 import copy
 from functools import lru_cache
 from typing import Any

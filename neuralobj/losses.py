@@ -4,8 +4,6 @@ To add one, subclass `Loss` and write `value` and `derivative`, element by eleme
 `curvature` to train it with Levenberg-Marquardt, and `second_derivative` for an exact Hessian.
 """
 
-from __future__ import annotations
-
 import math
 
 import attrs

@@ -1,7 +1,5 @@
 """Scores for judging a fit. Unlike losses, they are not trained on."""
 
-from __future__ import annotations
-
 import numpy as np
 from numpy.typing import ArrayLike
 

@@ -7,8 +7,6 @@ The default starting weights suit standardised numbers. So when they are first t
 numbers, the network takes an `input_scaler` and a `target_scaler` from the rows, and keeps them.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

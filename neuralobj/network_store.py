@@ -1,13 +1,11 @@
 """How a network is put together, kept and copied. Its equations are in network.py."""
 
-from __future__ import annotations
-
 import copy
 import zlib
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
-from typing import Any, TypeVar
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -28,8 +26,6 @@ from neuralobj.scaling import StandardScaler, as_scaler
 from neuralobj.validation import Array, as_rows, exactly_shaped, require_count
 
 _OUTPUTS_IN_CACHE = 2**15  # per layer, in one block of rows
-
-Store = TypeVar("Store", bound="NetworkStore")
 
 
 def _as_choice(_: Any, scale: Any) -> bool | None:
@@ -154,7 +150,7 @@ class NetworkStore:
             )
         return outputs
 
-    def copy(self: Store) -> Store:
+    def copy(self) -> Self:
         """An independent network with the same weights and scalers."""
         refuse_assigned_methods(self)
         if own_parts(self):  # which may hold anything

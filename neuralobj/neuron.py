@@ -10,8 +10,6 @@ either is  s × its slope,  where its slope is how fast n changes with it.
 For another kind of neuron, override `combine` and the two slopes, and pass the class to a `Layer`.
 """
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

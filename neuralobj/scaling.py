@@ -1,7 +1,5 @@
 """Networks train best on numbers of about unit size, centred on 0."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Any

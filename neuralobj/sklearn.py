@@ -102,7 +102,7 @@ class _Estimator(BaseEstimator):
 
 
 class Regressor(RegressorMixin, _Estimator):
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> "Regressor":
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Regressor:
         checks = {"multi_output": True, "y_numeric": True}
         self.model_ = self._fit(X, y, sample_weight, "regression", **checks)
         return self
@@ -122,7 +122,7 @@ class Regressor(RegressorMixin, _Estimator):
 
 
 class Classifier(ClassifierMixin, _Estimator):
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> "Classifier":
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Classifier:
         self.model_ = self._fit(X, y, sample_weight, "classification")
         self.classes_ = self.model_.classes
         return self

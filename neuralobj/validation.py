@@ -8,14 +8,13 @@ import sys
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from numbers import Real
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]  # of float64, once the checks below have been through it
 Validator = Callable[[Any, Any, Any], None]
-T = TypeVar("T")
 
 _NUMBERS_CHECKED_AT_ONCE = 2**18
 
@@ -142,7 +141,7 @@ def exactly_shaped(values: Any, shape: tuple[int, ...], name: str) -> Array:
     return array
 
 
-def look_up(name: Any, known: Mapping[str, T], kind: str) -> T:
+def look_up[T](name: Any, known: Mapping[str, T], kind: str) -> T:
     if not isinstance(name, str) or name not in known:
         raise ValueError(f"unknown {kind} {name!r}: choose one of {', '.join(known)}")
     return known[name]

@@ -159,11 +159,11 @@ def test_many_overlapping_classes_come_near_the_best_possible_and_stay_there():
     inputs = centres[labels] + random.normal(size=(5000, 10))
     nearest = np.linalg.norm(inputs[1000:, np.newaxis] - centres, axis=2).argmin(axis=1)
     best = np.mean(nearest == labels[1000:])
-    model = nn.fit(inputs[:1000], labels[:1000], task="classification", n_networks=1)
-    assert model.decays == [3.0]
+    model = nn.fit(inputs[:1000], labels[:1000], task="classification")
+    assert model.decays == [3.0] * 4
     assert np.mean(model.predict(inputs[1000:]) == labels[1000:]) > best - 0.04
     model.update(inputs[:1000], labels[:1000])
-    assert model.decays == [3.0]
+    assert model.decays == [3.0] * 4
     assert np.mean(model.predict(inputs[1000:]) == labels[1000:]) > best - 0.04
 
 
@@ -200,7 +200,7 @@ def test_one_progress_bar_for_a_whole_fit(monkeypatch):
             super().__init__(file=io.StringIO(), **looks)
             bars.append(self)
 
-    monkeypatch.setattr(tqdm, "tqdm", Bar)
+    monkeypatch.setattr("neuralobj.runs.progress.tqdm", Bar)
     monkeypatch.setattr("neuralobj.runs.progress._LONG_SECONDS", 0)
     monkeypatch.setitem(sys.modules, "ipykernel", None)  # as in a notebook
     nn.fit(SINE.inputs, SINE.targets)

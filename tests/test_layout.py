@@ -57,7 +57,8 @@ def test_importing_takes_no_large_block():
 
 
 def test_importing_loads_only_numpy_and_attrs():
-    program = "import sys, neuralobj; print(*sys.modules)"
+    program = "import sys, neuralobj.__main__; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     heavy = {"matplotlib", "tqdm", "charset_normalizer", "sklearn", "pandas", "scipy"}
+    heavy |= {"python_calamine", "threadpoolctl"}
     assert "numpy" in loaded and not heavy & set(loaded)

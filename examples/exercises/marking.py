@@ -103,7 +103,7 @@ def _first_difference(answer, case: Case, wanted=None) -> str | None:
     for name, yours, right in zip(case.parts, answer, wanted, strict=True):
         try:
             yours, right = np.asarray(yours, float), np.asarray(right, float)
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             return f"your {name} should be a number or an array of numbers, but is {yours!r}."
         if yours.shape != right.shape:
             shape = right.shape or "one number; @ adds up products, and * does not"

@@ -18,6 +18,7 @@ from neuralobj.data.targets import Targets
 from neuralobj.data.time_order import direction
 from neuralobj.models.files import write_whole
 from neuralobj.models.fitting import fit
+lazy from neuralobj.plots import plot_report
 
 
 def run_fit(options: Namespace) -> None:
@@ -43,8 +44,6 @@ def run_fit(options: Namespace) -> None:
         model.save(options.save)
         say(f"Saved {options.save}")
     if options.plot:
-        from neuralobj.plots import plot_report
-
         figure, drawn = plot_report(trial, inputs.take(held), targets.take(held)), io.BytesIO()
         figure.savefig(drawn, format=picture, dpi=120)
         write_whole(options.plot, drawn.getvalue())

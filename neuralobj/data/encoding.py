@@ -32,7 +32,7 @@ class Encoder:
     gappy: list[str] = attrs.Factory(list)  # the columns with an indicator for a gap
 
     @classmethod
-    def fit(cls, inputs: Any, rows: Any = slice(None)) -> "Encoder":
+    def fit(cls, inputs: Any, rows: Any = slice(None)) -> Encoder:
         """Find the columns and their categories in these rows. `with_fills` completes it."""
         columns, is_named = as_columns(inputs, "inputs")
         declared = set(declared_categories(inputs))
@@ -44,7 +44,7 @@ class Encoder:
         }
         return cls(categories, is_named)
 
-    def with_fills(self, features: Array) -> "Encoder":
+    def with_fills(self, features: Array) -> Encoder:
         """Learn from what `read` gave for the training rows."""
         is_gap = np.isnan(features)
         counts = np.maximum(np.sum(~is_gap, axis=0), 1)

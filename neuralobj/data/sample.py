@@ -27,9 +27,7 @@ class Sample:
     is_ordered: bool  # in time, so that the future is what a test should resemble
 
     @classmethod
-    def of(
-        cls, features: Array, targets: Array, weights: Array, is_ordered: bool | None
-    ) -> "Sample":
+    def of(cls, features: Array, targets: Array, weights: Array, is_ordered: bool | None) -> Sample:
         """With `is_ordered` None, the rows are in order of time if they look lagged."""
         table = np.ascontiguousarray(
             np.nan_to_num(np.hstack([targets, features]) + 0.0, nan=np.inf)
@@ -54,11 +52,11 @@ class Sample:
     def __len__(self) -> int:
         return len(self.weights)
 
-    def take(self, rows: NDArray[np.bool_]) -> "Sample":
+    def take(self, rows: NDArray[np.bool_]) -> Sample:
         *arrays, is_ordered = attrs.astuple(self, recurse=False)
         return Sample(*(array[rows] for array in arrays), is_ordered)  # type: ignore[call-arg]
 
-    def splits(self, share: float, random: np.random.Generator) -> list[tuple["Sample", "Sample"]]:
+    def splits(self, share: float, random: np.random.Generator) -> list[tuple[Sample, Sample]]:
         """Pairs (known, held out), each with another such share; in time, only the latest."""
         owners = np.repeat(np.arange(len(self)), self.pieces)
         owners = owners[::-1] if self.is_ordered else random.permutation(owners)
@@ -72,7 +70,7 @@ class Sample:
         """Over the rows, by their weights."""
         return self.weights @ values / self.weights.sum()
 
-    def _part(self, pieces: NDArray[np.intp]) -> "Sample":
+    def _part(self, pieces: NDArray[np.intp]) -> Sample:
         weights = self.weights * (pieces / self.pieces)
         return attrs.evolve(self, weights=weights, pieces=pieces).take(pieces > 0)
 

@@ -1,7 +1,5 @@
 """A time series as rows: each value is the target of the values that came before it."""
 
-from __future__ import annotations
-
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike

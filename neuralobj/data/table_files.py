@@ -5,6 +5,9 @@ import io
 from pathlib import Path
 from typing import Any
 
+lazy from charset_normalizer import from_bytes
+lazy from python_calamine import CalamineError, CalamineWorkbook
+
 from neuralobj.validation import listed, warn
 
 MAX_BYTES = 500_000_000
@@ -27,8 +30,6 @@ def read_bytes(path: Path) -> bytes:
 
 
 def file_text(path: Path, encoding: str | None) -> str:
-    from charset_normalizer import from_bytes
-
     data = read_bytes(path)
     try:
         if encoding is None:
@@ -39,7 +40,7 @@ def file_text(path: Path, encoding: str | None) -> str:
             if encoding == "cp1252":
                 warn(f"{path} is not Unicode, so Windows-1252 is assumed: see the encoding option")
         text = data.decode(encoding).removeprefix("\ufeff")
-    except (LookupError, UnicodeError):
+    except LookupError, UnicodeError:
         text = "\0"
     if "\0" in text:
         raise ValueError(
@@ -51,8 +52,6 @@ def file_text(path: Path, encoding: str | None) -> str:
 
 def sheet_text(path: Path, sheet: str | None, decimal: str) -> str:
     """One sheet of a workbook, with tabs between its cells."""
-    from python_calamine import CalamineError, CalamineWorkbook
-
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(read_bytes(path)))
         sheets = {n: book.get_sheet_by_name(n, load_merged_cells=False) for n in book.sheet_names}

@@ -1,7 +1,5 @@
 """Named columns of numbers or text, as `read_table` gives them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import Any
 

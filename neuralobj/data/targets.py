@@ -23,7 +23,7 @@ class Targets:
     classes: NDArray[Any] | None = None
 
     @classmethod
-    def fit(cls, targets: Any, task: str | None) -> "Targets":
+    def fit(cls, targets: Any, task: str | None) -> Targets:
         columns, is_named = as_columns(targets, "targets")
         names = list(columns)
         if not is_named and not isinstance(targets, Table):

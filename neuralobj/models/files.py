@@ -6,7 +6,7 @@ import shutil
 import uuid
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import attrs
 import numpy as np
@@ -16,7 +16,6 @@ from neuralobj.validation import Array, exactly_shaped, look_up
 FORMAT_VERSION = 2
 
 FilePath = str | os.PathLike[str]
-T = TypeVar("T")
 
 
 def write_file(path: FilePath, kind: str, content: dict[str, Any]) -> None:
@@ -54,10 +53,10 @@ def require_writable(path: FilePath) -> Path:
     return target
 
 
-def read_file(path: FilePath, kind: str, build: Callable[[dict[str, Any]], T]) -> T:
+def read_file[T](path: FilePath, kind: str, build: Callable[[dict[str, Any]], T]) -> T:
     try:
         document = json.loads(Path(path).read_bytes())
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise ValueError(f"{path} is not a neuralobj {kind} file, or it was cut short") from None
     found = document.get("format") if isinstance(document, dict) else None
     if found != f"neuralobj {kind}":

@@ -1,7 +1,5 @@
 """Several steps ahead, from a model that predicts one."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

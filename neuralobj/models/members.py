@@ -35,7 +35,7 @@ class Member:
         trainer: Trainer,
         random: np.random.Generator,
         sees: NDArray[np.bool_] | None = None,
-    ) -> "Member":
+    ) -> Member:
         """What never varied can teach nothing, and must not matter later."""
         is_still = is_constant(rows.features)
         sees = np.ones_like(is_still) if sees is None else sees
@@ -48,7 +48,7 @@ class Member:
         return cls(network, sees, trainer)
 
     @classmethod
-    def of(cls, network: Network, sees: NDArray[np.bool_], trainer: Trainer) -> "Member":
+    def of(cls, network: Network, sees: NDArray[np.bool_], trainer: Trainer) -> Member:
         """The opposite of `widened`."""
         weights = network.weights[_seen_weights(network, sees)]
         return cls(_like(network, int(sees.sum()), weights), sees, trainer)
@@ -64,7 +64,7 @@ class Member:
         wide[..., is_seen] = weights
         return wide
 
-    def train(self, rows: Sample, epochs: int | None = None, **options: Any) -> "Member":
+    def train(self, rows: Sample, epochs: int | None = None, **options: Any) -> Member:
         """Go on from the last call. Anything short of success raises."""
         if epochs is not None:
             self.trainer.max_epochs = epochs

@@ -1,7 +1,5 @@
 """A fitted model: raw inputs in, predictions in the targets' units out. `fit` makes one."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import attrs

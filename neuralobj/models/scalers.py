@@ -20,7 +20,7 @@ class Scalers:
     targets: StandardScaler
 
     @classmethod
-    def fit(cls, rows: Sample, is_indicator: NDArray[np.bool_], loss: Loss) -> "Scalers":
+    def fit(cls, rows: Sample, is_indicator: NDArray[np.bool_], loss: Loss) -> Scalers:
         """Indicators are only centred: standardising would make a rare category's enormous."""
         inputs = _refitted(rows.features, is_indicator, 1.0)
         zeros = np.zeros(rows.targets.shape[1])
@@ -35,7 +35,7 @@ class Scalers:
 
     def refitted(
         self, rows: Sample, is_indicator: NDArray[np.bool_], network: Network, loss: Loss
-    ) -> "Scalers":
+    ) -> Scalers:
         inputs = _refitted(rows.features, is_indicator, self.inputs.scale)
         if not isinstance(network.layers[-1].activation, Linear):  # the network could not follow
             return Scalers(inputs, self.targets)
@@ -48,7 +48,7 @@ class Scalers:
         )
         return attrs.evolve(rows, features=features, targets=targets)
 
-    def adapted(self, network: Network, old: "Scalers") -> Network:
+    def adapted(self, network: Network, old: Scalers) -> Network:
         """A copy that computes under these scalers what it did under the old ones."""
         network = network.copy()
         # old scaled input = (new scaled input × new scale + new mean − old mean) / old scale

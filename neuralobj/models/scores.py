@@ -22,7 +22,7 @@ class HeldOut:
     is_latest: bool  # the rows were the latest, and not a random part
 
     @classmethod
-    def of(cls, tests: list[Test], scale: Array | None) -> "HeldOut":
+    def of(cls, tests: list[Test], scale: Array | None) -> HeldOut:
         """`scale` restores the amounts' units, and is None for classes."""
         parts, *guesses = zip(*tests, strict=True)
         targets = np.concatenate([part.targets for part in parts])

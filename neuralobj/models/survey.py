@@ -21,7 +21,7 @@ class Survey:
     own_lags: int  # how many of the first features are earlier targets
 
     @classmethod
-    def of(cls, committee: Committee, encoder: Encoder, rows: Sample) -> "Survey":
+    def of(cls, committee: Committee, encoder: Encoder, rows: Sample) -> Survey:
         """An input's relevance goes as the RMS of the prediction's slope × its own deviation."""
         inputs = committee.input_scaler.transform(rows.features)
         some = np.arange(len(rows)) % (1 + inputs.size * rows.targets.shape[1] // _SLOPES) == 0

@@ -34,7 +34,7 @@ class Trend:
     share: Array  # for each target, from 0 to 1
 
     @classmethod
-    def along(cls, line: Network, rows: Sample, share: Array | None = None) -> "Trend":
+    def along(cls, line: Network, rows: Sample, share: Array | None = None) -> Trend:
         scale = np.sqrt(rows.mean((rows.targets - line.predict(rows.features)) ** 2))
         return cls(line, np.maximum(scale, 1e-100), np.ones_like(scale) if share is None else share)
 
@@ -43,7 +43,7 @@ class Trend:
         residuals = rows.targets - self.line.predict(rows.features)
         return attrs.evolve(rows, targets=residuals / self.scale)
 
-    def supported_by(self, rows: Sample, outputs: Array) -> "Trend":
+    def supported_by(self, rows: Sample, outputs: Array) -> Trend:
         """With the share of these outputs that leaves the least squared error on the rows."""
         overlap = rows.mean(outputs * self.left_over(rows).targets)
         share = np.clip(overlap / (rows.mean(outputs**2) + 1e-100), 0, 1)

@@ -41,7 +41,7 @@ class Uncertainty:
     is_format_1: bool = False
 
     @classmethod
-    def estimate(cls, trained: Trained, scale: Array, least_noise: float) -> "Uncertainty":
+    def estimate(cls, trained: Trained, scale: Array, least_noise: float) -> Uncertainty:
         """`scale` is what the targets were divided by, and `least_noise` a multiple of it."""
         rows = trained.rows
         outputs, random = trained.outputs(rows), np.random.default_rng(0)

@@ -1,7 +1,5 @@
 """Trainers side by side, epoch by epoch."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from typing import Any
 

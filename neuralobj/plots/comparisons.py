@@ -1,7 +1,5 @@
 """The results of `compare`."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 

@@ -1,7 +1,5 @@
 """What a network or a model computes, drawn over its data."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

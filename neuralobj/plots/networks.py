@@ -1,7 +1,5 @@
 """The inside of a network, and of its Jacobian."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

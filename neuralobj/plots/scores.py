@@ -1,7 +1,5 @@
 """Predictions set against what was actual."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

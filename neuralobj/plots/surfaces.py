@@ -1,7 +1,5 @@
 """The loss over two weights, with the rest held still, and the paths that trainers take on it."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from functools import cached_property
 

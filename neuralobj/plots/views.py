@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from contourpy import contour_generator
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
@@ -84,8 +85,6 @@ class SharesView:
             shares -= shares.mean(axis=0)  # a constant is the bias's business
             self.lines.set_segments([np.column_stack([points, share]) for share in shares.T])
         else:
-            from contourpy import contour_generator
-
             x, y = points.T.reshape(2, *self.grid.shape)
             nets = network.layers[0].net_input.T.reshape(-1, *self.grid.shape)
             found: Any = [contour_generator(x, y, net).lines(0) for net in nets]

@@ -1,7 +1,5 @@
 """The record of one call of `train`: a line per epoch, and the reason why it stopped."""
 
-from __future__ import annotations
-
 import enum
 import math
 from array import array

@@ -9,8 +9,6 @@ A trial leaves the network as it found it. The last one is remembered, because t
 is the next epoch's start.
 """
 
-from __future__ import annotations
-
 import copy
 import math
 from collections.abc import Callable

@@ -5,7 +5,7 @@ This only saves time and keeps trials tidy. It changes no number, and a reader c
 
 from collections.abc import Callable
 from operator import attrgetter
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +13,6 @@ from neuralobj.network import Network
 from neuralobj.overrides import is_built_in, own_parts
 from neuralobj.validation import Array
 
-T = TypeVar("T")
 _ACTIVATION = attrgetter("activation")
 
 
@@ -59,7 +58,7 @@ class Passes:
         self._kept, self._inputs = (identity, outputs, states), inputs
         return outputs
 
-    def trying(self, weights: Array, action: Callable[..., T], *arguments: Any) -> T:
+    def trying[T](self, weights: Array, action: Callable[..., T], *arguments: Any) -> T:
         """`action(*arguments)` with these weights in the network, which is then put back."""
         network = self.network
         before = [(vars(part), vars(part).copy()) for part in (network, *network.layers)]

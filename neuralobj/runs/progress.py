@@ -4,6 +4,8 @@ import sys
 import time
 from typing import Any
 
+lazy from tqdm import tqdm
+
 _LONG_SECONDS = 2.0
 
 
@@ -22,8 +24,6 @@ class Progress:
         if not self._wanted:
             return
         if self._bar is None:
-            from tqdm import tqdm
-
             self._bar = tqdm(initial=self._done, leave=False, miniters=0, **self._looks)
         if loss is not None:
             self._bar.set_postfix_str(f"loss {loss:.4g}", refresh=False)

@@ -60,7 +60,7 @@ class Rows:
             gathered = self._take(places if order is None else order[places])
             yield from [gathered] if size >= len(gathered.inputs) else _split(gathered, size)
 
-    def chosen(self, places: Any) -> "Rows":
+    def chosen(self, places: Any) -> Rows:
         """Some of the rows as they were given: by their places, a mask or a slice."""
         try:
             places = np.arange(len(self.inputs))[places]

@@ -8,8 +8,6 @@ Between epochs the run writes the history and applies the stop rules. However th
 stop rule, an exception or Ctrl-C, the network is left with the weights of a finished epoch.
 """
 
-from __future__ import annotations
-
 import math
 import time
 from collections.abc import Iterator

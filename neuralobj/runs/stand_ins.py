@@ -4,16 +4,14 @@ A callback that changes the user's own would then change nothing, so that is ref
 """
 
 import copy
-from typing import Any, TypeVar
+from typing import Any
 
 import attrs
 
 from neuralobj.runs.trainer import Trainer
 
-T = TypeVar("T", bound=Trainer)
 
-
-def stand_in(trainer: T) -> T:
+def stand_in[T: Trainer](trainer: T) -> T:
     twin = copy.copy(trainer)
     if twin.callbacks:
         twin.callbacks = (*twin.callbacks, _Unchanged(trainer))
@@ -39,5 +37,5 @@ class _Unchanged:
                     "`def callbacks(self, network, history)`, and change `self`"
                 )
 
-    def __deepcopy__(self, _: Any) -> "_Unchanged":
+    def __deepcopy__(self, _: Any) -> _Unchanged:
         return self

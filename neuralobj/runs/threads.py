@@ -10,14 +10,14 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache
 from typing import Any
 
+lazy from threadpoolctl import ThreadpoolController
+
 _THREADS_PAY_FROM = 700  # weights
 _LOCK = threading.Lock()
 
 
 @cache
 def _libraries() -> Any:
-    from threadpoolctl import ThreadpoolController
-
     return ThreadpoolController().select(user_api="blas").lib_controllers
 
 

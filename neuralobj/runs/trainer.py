@@ -1,7 +1,5 @@
 """What every trainer shares: the settings that say what to minimise and when to stop."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 

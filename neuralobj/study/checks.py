@@ -6,8 +6,6 @@ Each check returns a report that is true if all is well, and that prints the wor
 kink, such as a ReLU's net input of exactly 0, there is no derivative to agree with.
 """
 
-from __future__ import annotations
-
 import attrs
 import numpy as np
 from numpy.typing import ArrayLike

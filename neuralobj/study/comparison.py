@@ -1,7 +1,5 @@
 """Which trainer, for my problem? Run each from the same starting weights, over several seeds."""
 
-from __future__ import annotations
-
 import copy
 import math
 import statistics
@@ -110,7 +108,7 @@ class Comparison:
     def _rows(self) -> Iterator[list[str]]:
         for name, row in self.summary().items():
             row["peak_bytes"] /= 1000
-            yield [name, *map(_cell, row.values(), _FORMATS)]
+            yield [name, *map(_cell, row.values(), _FORMATS, strict=True)]
 
     def _notes(self) -> list[str]:
         lines = [

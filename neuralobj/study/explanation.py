@@ -4,8 +4,6 @@ Nothing is recomputed here. A copy of the trainer takes a step on a copy of the 
 module listens in on its hooks.
 """
 
-from __future__ import annotations
-
 import copy
 from typing import Any
 

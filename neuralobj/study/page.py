@@ -41,7 +41,7 @@ class Page:
             numbers = ("..." if None in (i, j) else self.number(values[i][j]) for j in columns)
             cells.append(["..." if i is None else labels[i], *numbers])
         widths = [max(map(len, column)) + 2 for column in zip(*cells, strict=True)]
-        self.lines += ["".join(map(str.rjust, line, widths)) for line in cells]
+        self.lines += ["".join(map(str.rjust, line, widths, strict=True)) for line in cells]
 
     def say_scaling(self, objective: Objective) -> None:
         network = objective.network

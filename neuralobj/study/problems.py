@@ -3,8 +3,6 @@
 Inputs are centred and of about unit size, ready for a network.
 """
 
-from __future__ import annotations
-
 import itertools
 
 import attrs

@@ -5,8 +5,6 @@ faulty trainer often still learns. Each check here trains copies on one small pr
 one promise.
 """
 
-from __future__ import annotations
-
 import io
 import pickle
 from collections.abc import Callable, Iterator

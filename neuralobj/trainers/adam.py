@@ -7,8 +7,6 @@ m̂ and v̂ undo the pull of starting both averages at 0. It costs two more vect
 backpropagation. Choose it for large networks, many rows, or a loss with kinks.
 """
 
-from __future__ import annotations
-
 import attrs
 import numpy as np
 

@@ -8,8 +8,6 @@ Time and memory per row are proportional to the number of weights. It needs many
 well-chosen rate, but it is the simplest trainer, and every other one uses the same two passes.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Any, ClassVar
 

@@ -14,8 +14,6 @@ Each input may have its own α, which switches useless ones off, and each target
 a noisy one does not spoil the others. least_squares/groups.py finds those.
 """
 
-from __future__ import annotations
-
 import math
 
 import attrs

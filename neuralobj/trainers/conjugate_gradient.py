@@ -6,8 +6,6 @@ On a quadratic, with exact line searches, it ends in at most as many steps as th
 It costs two more vectors than gradient descent. Choose it where a matrix would not fit.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import ClassVar
 

@@ -7,8 +7,6 @@ passes over the rows. The steepest direction zigzags in narrow valleys, so plain
 study; its subclasses are for use.
 """
 
-from __future__ import annotations
-
 from typing import Any, ClassVar
 
 import attrs

@@ -4,8 +4,6 @@ Two loops over the remembered pairs (s, y) apply their corrections straight to t
 and memory are `memory` × weights. Choose it when a network is too large for Levenberg-Marquardt.
 """
 
-from __future__ import annotations
-
 from collections import deque
 from typing import ClassVar
 

@@ -13,8 +13,6 @@ An epoch takes rows × weights² operations and weights² memory, and a few doze
 Choose it for up to a few thousand weights.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Any, ClassVar
 

@@ -6,8 +6,6 @@ Across a narrow valley successive gradients cancel, and along it they agree, so 
 and a larger rate becomes safe. It costs one more vector than backpropagation.
 """
 
-from __future__ import annotations
-
 import attrs
 import numpy as np
 

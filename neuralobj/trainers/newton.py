@@ -7,8 +7,6 @@ curves downwards in some directions, and the plain step would head for a saddle,
 An epoch costs several of Levenberg-Marquardt's. Choose it to study curvature.
 """
 
-from __future__ import annotations
-
 from typing import ClassVar
 
 import attrs

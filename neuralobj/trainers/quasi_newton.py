@@ -7,8 +7,6 @@ are two ways to do that. An epoch costs weights² time and memory on top of its 
 rows. Choose it for up to a few thousand weights, where the loss does not suit Levenberg-Marquardt.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import ClassVar
 

@@ -8,8 +8,6 @@ backpropagation, and has no rate to tune. Signs are too noisy in small batches, 
 the whole set.
 """
 
-from __future__ import annotations
-
 import attrs
 import numpy as np
 

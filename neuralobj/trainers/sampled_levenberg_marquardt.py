@@ -13,8 +13,6 @@ in single precision for as long as the damping hides that rounding.
 An epoch takes weights³ + rows × weights operations. Choose it from a few thousand rows.
 """
 
-from __future__ import annotations
-
 import attrs
 import numpy as np
 

@@ -8,8 +8,6 @@ goes to the bottom of that parabola, held back by a damping λ as in Levenberg-M
 An epoch costs two passes over the rows and a few vectors. Choose it for large networks.
 """
 
-from __future__ import annotations
-
 import math
 import sys
 from typing import Any

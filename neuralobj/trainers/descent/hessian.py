@@ -13,8 +13,6 @@ That covers plain layers in a row. Any other model, and any activation or loss w
 `second_derivative`, gets its Hessian by differencing the gradient: two passes for each weight.
 """
 
-from __future__ import annotations
-
 import contextlib
 from typing import Any
 

@@ -5,8 +5,6 @@ bracket its minimum and close in on it, using values only. The strong Wolfe sear
 well and settles for a good enough point, usually its first or second; it is the one to choose.
 """
 
-from __future__ import annotations
-
 import math
 from typing import NamedTuple
 

@@ -8,8 +8,6 @@ These are plain sums where the objective is a mean, so the objective's weight de
 by its divisor. Like the objective, JᵀJ and Jᵀe are divided by its `unit`.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterator
 from functools import cached_property
