@@ -6,6 +6,7 @@ from helpers import linear_case
 from numpy.testing import assert_allclose
 
 import neuralobj as nn
+from neuralobj.trainers.least_squares.groups import squared_errors
 
 
 def test_each_inputs_decay_goes_as_one_over_its_squared_weights():
@@ -89,3 +90,27 @@ def test_effective_weights_with_fewer_rows_than_weights():
     trainer = nn.BayesianRegularization(first_decay=0.5, max_epochs=1)
     found = trainer.train(network, sine.inputs, sine.targets)["effective_weights"][1]
     assert found == pytest.approx(np.sum(curvatures / (curvatures + 0.5)))
+
+
+def test_squared_errors_count_row_weights_and_stop_at_the_cap():
+    network = nn.Network([1, 1])
+    network.weights = [0, 0]
+    objective = nn.Objective(network, [0, 0], [1, 5], row_weights=[3, 2])
+    assert squared_errors(objective, most=9) == 3 * 1 + 2 * 9
+
+
+def test_under_a_robust_loss_no_error_counts_beyond_five_times_the_noise():
+    network, inputs, targets, design = linear_case(400)
+    targets[0] += 1000
+    history = nn.BayesianRegularization(loss="huber", max_epochs=12).train(network, inputs, targets)
+    objective = nn.Objective(network, inputs, targets, "huber")
+    total = squared_errors(objective, most=(5 * history["noise"][-2]) ** 2)
+    assert history["noise"][-1] ** 2 == pytest.approx(
+        total[0] / (400 - history["effective_weights"][-1])
+    )
+
+
+def test_classes_keep_a_beta_of_one():
+    network = nn.Network([1, 1], output_activation="logistic", seed=0)
+    trainer = nn.BayesianRegularization(loss="binary_cross_entropy", max_epochs=2)
+    assert trainer.train(network, [0, 1, 2, 3], [0, 1, 0, 1])["beta"][-1] == 1

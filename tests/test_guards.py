@@ -4,11 +4,15 @@ import sys
 
 import numpy as np
 import pytest
+from helpers import linear_case
+from numpy.testing import assert_allclose
 
 import neuralobj as nn
 from neuralobj.scaling import is_constant
 from neuralobj.trainers.descent.secant import Secants
 from neuralobj.trainers.least_squares.damping import Damping, GainRatioRule
+from neuralobj.trainers.least_squares.groups import target_factors
+from neuralobj.trainers.least_squares.wide_system import WideSystem
 from neuralobj.trainers.sampled_levenberg_marquardt import RoughSystem
 
 EPSILON = sys.float_info.epsilon
@@ -40,3 +44,58 @@ def test_a_secant_is_judged_by_its_angle_alone(size, cosine, is_used):
     secants = Secants()
     secants.observe(np.zeros(2), np.zeros(2))
     assert bool(secants.observe(np.array([1.0, 0]), size * np.array([cosine, 1]))) is is_used
+
+
+@pytest.mark.parametrize("size", [1e-9, 3])
+def test_double_precision_keeps_a_decay_above_its_rounding(size):
+    objective = nn.Objective(nn.Network([1, 1]), [size, -size], [0, 0], frozen=[False, True])
+    system = nn.LevenbergMarquardt().build_system(objective)
+    assert system.least_decay == pytest.approx(1e-12 * 2 * size**2, abs=0)
+
+
+def test_a_matrix_is_not_called_singular_for_its_units():
+    objective = nn.Objective(nn.Network([1, 1]), [1e9, -1e9], [1, 3])
+    system = nn.LevenbergMarquardt().build_system(objective)
+    assert objective.network.weights + system.solve(0) == pytest.approx([-1e-9, 2], rel=1e-5, abs=0)
+
+
+def test_groups_differ_by_a_factor_of_a_million_at_most():
+    assert target_factors(np.array([0, 2, 8, 1e9])).tolist() == [1, 1, 0.25, 1e-6]
+    assert target_factors(np.zeros(2)).tolist() == [1, 1]
+
+
+@pytest.mark.parametrize(
+    "sizes, n_rows, damping, is_wide",
+    [
+        ([50, 1], 50, None, True),
+        ([50, 1], 51, None, False),
+        ([49, 1], 10, None, False),
+        ([29, 2], 30, None, False),
+        ([50, 1], 10, 1, True),
+        ([50, 1], 10, 0, False),
+    ],
+)
+def test_the_wide_form_is_used_only_where_it_pays(sizes, n_rows, damping, is_wide):
+    rows = np.ones((n_rows, sizes[0])), np.ones((n_rows, sizes[1]))
+    objective = nn.Objective(nn.Network(sizes), *rows)
+    system = nn.LevenbergMarquardt(damping=damping).build_system(objective)
+    assert isinstance(system, WideSystem) is is_wide
+
+
+def test_the_wide_form_takes_a_weight_with_no_damping():
+    network, inputs, targets, design = linear_case(10, 60)
+    system = nn.LevenbergMarquardt().build_system(nn.Objective(network, inputs, targets))
+    damping = np.arange(61.0)
+    matrix = design.T @ design + np.diag(damping)
+    slope = design.T @ (design @ network.weights - targets)
+    assert_allclose(matrix @ system.solve(damping), -slope)
+    assert_allclose(matrix @ system.solve(damping, slope), slope)
+
+
+def test_the_whole_jacobian_is_built_only_within_the_memory_limit():
+    objective = nn.Objective(nn.Network([1, 2]), np.ones(50), np.ones((50, 2)))
+    limit = 8 * 2 * 100 * 4  # its blocks, and the same joined
+    system = nn.LevenbergMarquardt(max_memory=limit).build_system(objective)
+    assert system.jacobian.shape == (100, 4)
+    with pytest.raises(MemoryError, match="100 × 4 Jacobian"):
+        _ = nn.LevenbergMarquardt(max_memory=limit - 1).build_system(objective).jacobian

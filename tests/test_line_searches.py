@@ -8,7 +8,7 @@ from helpers import linear_case
 from numpy.testing import assert_allclose
 
 import neuralobj as nn
-from neuralobj.trainers.descent.line_searches import Trial
+from neuralobj.trainers.descent.line_searches import Trial, _interpolate
 
 GOLDEN = (3 - 5**0.5) / 2
 
@@ -104,3 +104,51 @@ def test_an_uphill_direction_gives_way_to_the_gradient():
     history = trainer.train(*linear_case()[:3])
     assert trainer.restarts == 1 and "followed the gradient" in str(history)
     assert history.loss[1] == nn.GradientDescent(max_epochs=1).train(*linear_case()[:3]).loss[1]
+
+
+@pytest.mark.parametrize("slope", [0, 0.5])
+def test_only_a_fixed_rate_tries_a_line_that_starts_level_or_uphill(slope):
+    for search, expected in [(nn.StrongWolfe(), []), (nn.Brent(), []), (nn.FixedRate(2), [2])]:
+        assert search.distance == 0
+        assert tried(search, 1, Curve(lambda d: slope * d, lambda d: slope)) == expected
+
+
+def test_golden_section_pays_for_no_slopes():
+    search = nn.GoldenSection()
+    nn.GradientDescent(line_search=search, max_epochs=1).train(*linear_case()[:3])
+    assert len(search.trials) > 3 and np.isnan([one.slope for one in search.trials[1:]]).all()
+
+
+@pytest.mark.parametrize(
+    "right, earlier, expected",
+    [
+        (4, (9, 11.1), 3),  # a jump of 1 is under half of the 2.1 before last
+        (4, (9, 10.9), 2 + 2 * GOLDEN),  # but not of 1.9
+        (2.5, (9, 20), 2 - GOLDEN),  # the bottom is outside the bracket
+    ],
+)
+def test_brent_jumps_only_inside_the_bracket_and_while_closing_in(right, earlier, expected):
+    curve = Curve(lambda d: (d - 3) ** 2, lambda d: 2 * (d - 3))
+    bracket = [curve.at(distance) for distance in (1, 2, right)]
+    for distance in (*earlier, 30):
+        curve.at(distance)
+    assert nn.Brent().next_distance(curve, *bracket) == pytest.approx(expected)
+
+
+def test_wolfe_closes_in_on_a_kink_from_both_sides_and_then_gives_up():
+    search = nn.StrongWolfe()
+    distances = tried(search, 4, Curve(lambda d: abs(d - 3), lambda d: math.copysign(1, d - 3)))
+    assert search.bracket == (0, 4)
+    widths = [
+        min(d for d in distances[:n] if d >= 3) - max(d for d in distances[:n] if d < 3)
+        for n in (-1, None)
+    ]
+    assert widths[1] <= 3e-6 < widths[0]
+
+
+@pytest.mark.parametrize(
+    "value, expected",
+    [(-0.25, 2 / 3), (-0.75, 0.9), (-2, 0.5), (50, 0.1)],  # at −2 the parabola has no bottom
+)
+def test_wolfes_parabola_is_kept_off_the_ends(value, expected):
+    assert _interpolate(Trial(2, 0, -1), Trial(3, value)) == pytest.approx(2 + expected)
