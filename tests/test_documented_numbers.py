@@ -148,3 +148,63 @@ def test_starting_neurons_face_either_way():
     for name in ("spread", "nguyen_widrow"):
         signs = np.sign(nn.Network([1, 200, 1], initializer=name, seed=0).layers[0].weights[:, 0])
         assert abs(signs.mean()) < 0.2
+
+
+def test_a_constant_column_keeps_its_units():
+    assert nn.StandardScaler.fit([[5, 0], [5, 4]]).scale.tolist() == [1, 2]
+
+
+def test_a_formulas_weights_are_as_large_as_their_starts_or_else_one():
+    assert nn.Formula(lambda x, w: w[0] * x, [-3, 0]).typical_sizes.tolist() == [3, 1]
+
+
+def test_the_seconds_are_those_of_the_call(monkeypatch):
+    clock = [100.0]
+    monkeypatch.setattr("time.perf_counter", lambda: clock[0])
+    trainer = nn.Adam(max_epochs=2, callbacks=lambda *_: clock.insert(0, clock[0] + 3))
+    assert trainer.train(*linear_case()[:3]).seconds.tolist() == [0, 0, 3]
+
+
+def test_the_bar_counts_epochs(monkeypatch):
+    steps = []
+    monkeypatch.setattr("neuralobj.runs.run.Progress.advance", lambda _, n, loss: steps.append(n))
+    nn.Adam(max_epochs=3).train(*linear_case()[:3])
+    assert steps == [0, 1, 1, 1]
+
+
+def test_reset_sees_the_first_epochs_rate():
+    class Watched(nn.Backpropagation):
+        def reset(self, network):
+            self.first = self.learning_rate
+
+    trainer = Watched(learning_rate=lambda epoch: epoch / 1000, max_epochs=1)
+    assert trainer.epoch == 0
+    trainer.train(*linear_case()[:3])
+    assert trainer.first == 0.001
+
+
+def test_gauss_newton_says_when_it_overshoots():
+    network = nn.Formula(lambda x, w: np.arctan(w[0]) + 0 * x, [2.0])
+    history = nn.LevenbergMarquardt(damping=0).train(network, [0], [0])
+    assert history.stop_reason is nn.StopReason.OVERSHOT
+
+
+@pytest.mark.parametrize(
+    "kind, flatness, is_step",
+    [(nn.ConjugateGradient, 0.1, False), (nn.QuasiNewton, 0.5, True), (nn.Newton, 0.9, True)],
+)
+def test_each_trainers_line_search(kind, flatness, is_step):
+    search = kind().chosen_search()
+    assert search.flatness == flatness
+    kind(line_search=search, max_epochs=2).train(*linear_case()[:3])
+    assert (search.trials[1].distance == 1) == is_step
+
+
+def test_scaled_conjugate_gradient_restarts_after_a_step_for_each_weight(monkeypatch):
+    trainer, mixed_in = nn.ScaledConjugateGradient(max_epochs=6), []
+    monkeypatch.setattr(
+        "neuralobj.trainers.scaled_conjugate_gradient.polak_ribiere",
+        lambda *_: mixed_in.append(trainer.epoch) or 0,
+    )
+    trainer.train(*linear_case(n_inputs=2)[:3])
+    assert mixed_in == [2, 3, 5, 6]

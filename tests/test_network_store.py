@@ -4,6 +4,7 @@ import copy
 
 import numpy as np
 import pytest
+from numpy.testing import assert_allclose
 from own_models import Asked, Doubled
 
 import neuralobj as nn
@@ -77,3 +78,26 @@ def test_neurons_share_one_activation_only_if_its_settings_agree():
 def test_rows_go_through_in_blocks(sizes, of_outputs, of_jacobian):
     network = nn.Network(sizes)
     assert (network.rows_per_block, rows_per_jacobian(network)) == (of_outputs, of_jacobian)
+
+
+def test_few_neurons_start_at_right_angles_and_equally_steep():
+    weights = nn.Network([5, 4, 1], seed=0).layers[0].weights[:, :-1]
+    assert_allclose(weights @ weights.T, (0.3 + 3.3 / 5) ** 2 * np.eye(4), atol=1e-12)
+
+
+def test_random_starts_are_centred_on_zero():
+    hidden, output = nn.Network([1, 2000, 1], initializer="nguyen_widrow", seed=0).layers
+    for values, end in [(hidden.weights[:, -1], 0.7 * 2000), (output.weights, 0.5)]:
+        assert_allclose([values.min(), values.max()], [-end, end], rtol=0.01)
+    assert abs(nn.Network([50, 200], initializer="he", seed=0).weights.mean()) < 0.01
+
+
+def test_a_cascade_refuses_a_plain_layer_anywhere_but_last():
+    first = nn.CascadeNetwork([1, 1, 1]).layers[0]
+    with pytest.raises(TypeError, match="CascadeLayers"):
+        nn.CascadeNetwork([copy.deepcopy(first), nn.Layer(2, 1), nn.Layer(1, 1)])
+
+
+def test_softmax_takes_one_row_as_it_takes_a_block():
+    network = nn.Network([2, 3], output_activation="softmax", seed=0)
+    assert_allclose(network.forward([1.0, 2]), network.forward([[1.0, 2]])[0])

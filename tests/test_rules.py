@@ -125,13 +125,15 @@ def test_scaled_conjugate_gradient_follows_moller_on_one_weight(start, first):
     def f(w):
         return np.tanh(w) ** 2
 
-    w, damping, expected = start, first, []
+    w, damping, expected, rejected = start, first, [], [0]
     for _ in range(2):
         t = np.tanh(w)
         slope, bend = 2 * t * (1 - t**2), 2 * (1 - t**2) * (1 - 3 * t**2)
         damping = max(damping, -2 * bend)
+        rejected.append(0)
         while f(w - slope / (bend + damping)) >= f(w):
             damping = 4 * damping + max(bend, 0)
+            rejected[-1] += 1
         expected.append(damping)
         step = -slope / (bend + damping)
         gain, w = (f(w) - f(w + step)) / (-slope * step / 2), w + step
@@ -143,6 +145,7 @@ def test_scaled_conjugate_gradient_follows_moller_on_one_weight(start, first):
     trainer = nn.ScaledConjugateGradient(max_epochs=2, probe=1e-8, damping=first)
     history = trainer.train(network, [1], [0], frozen=network.is_bias)
     assert_allclose([*history.damping[1:], network.weights[0]], [*expected, w], rtol=1e-4)
+    assert history.rejected_steps.tolist() == rejected
 
 
 @pytest.mark.parametrize(
