@@ -114,3 +114,17 @@ def test_classes_keep_a_beta_of_one():
     network = nn.Network([1, 1], output_activation="logistic", seed=0)
     trainer = nn.BayesianRegularization(loss="binary_cross_entropy", max_epochs=2)
     assert trainer.train(network, [0, 1, 2, 3], [0, 1, 0, 1])["beta"][-1] == 1
+
+
+def test_a_noisy_target_has_a_wider_cap_on_its_errors():
+    random = np.random.default_rng(0)
+    inputs, noise = random.normal(size=400), random.normal(0, [0.01, 0.3], (400, 2))
+    network = nn.Network([1, 2], seed=0, scale=False)
+    trainer = nn.BayesianRegularization(loss="huber", noise_per_target=True, max_epochs=8)
+    history = trainer.train(network, inputs, inputs[:, np.newaxis] + noise)
+    assert history["noise_1"][-1] / history["noise_0"][-1] == pytest.approx(30, rel=0.1)
+
+
+def test_one_noise_for_all_targets_gives_one_column():
+    history = nn.BayesianRegularization(max_epochs=1).train(*linear_case()[:3])
+    assert "noise" in history.columns and "noise_0" not in history.columns

@@ -99,3 +99,19 @@ def test_the_whole_jacobian_is_built_only_within_the_memory_limit():
     assert system.jacobian.shape == (100, 4)
     with pytest.raises(MemoryError, match="100 × 4 Jacobian"):
         _ = nn.LevenbergMarquardt(max_memory=limit - 1).build_system(objective).jacobian
+
+
+def test_past_its_ceiling_the_damping_starts_again_from_its_floor():
+    system = nn.LevenbergMarquardt().build_system(nn.Objective(nn.Network([1, 1]), [1], [0]))
+    mu, values = Damping(50, GainRatioRule(), (1, 100), system), []
+    for _ in range(4):
+        mu.rise()
+        values.append(mu.value)
+    assert values == [100, 1, 2, 8]
+
+
+@pytest.mark.parametrize("size, is_repaired", [(1e6, False), (1e8, True)])
+def test_newton_repairs_a_curvature_that_is_lost_beside_the_largest(size, is_repaired):
+    network = nn.Network([1, 1], seed=0, scale=False)  # the curvatures are 2 size² and 2
+    history = nn.Newton(max_epochs=1).train(network, [size, -size], [0, 1])
+    assert history["repaired"][1] == is_repaired

@@ -101,3 +101,8 @@ def test_a_cascade_refuses_a_plain_layer_anywhere_but_last():
 def test_softmax_takes_one_row_as_it_takes_a_block():
     network = nn.Network([2, 3], output_activation="softmax", seed=0)
     assert_allclose(network.forward([1.0, 2]), network.forward([[1.0, 2]])[0])
+
+
+def test_a_copied_layer_keeps_its_kind_of_neuron():
+    twin = copy.copy(nn.Layer(1, 2, neuron=Asked))
+    assert [(type(one), one.layer) for one in twin.neurons] == [(Asked, twin)] * 2
