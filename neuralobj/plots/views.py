@@ -3,11 +3,11 @@
 from typing import Any
 
 import numpy as np
-from contourpy import contour_generator
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgba_array
+lazy from contourpy import contour_generator
 
 from neuralobj.network import Network
 from neuralobj.plots.networks import NetworkLayout
